@@ -1,0 +1,1 @@
+"""Files to documents to passages, into the index; and contexts out of it."""

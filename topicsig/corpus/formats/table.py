@@ -1,0 +1,57 @@
+"""CSV and TSV, with or without a header."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from topicsig.corpus.documents import Item, Unreadable, from_records, is_text_field
+from topicsig.files.tables import HEADER_ROWS, first_rows, split_rows
+from topicsig.files.text import TextFile
+
+
+def _header(rows: list[tuple[int, list[str]]], field: str | None = None) -> tuple[int, list[str]] | None:
+    """The row that names a text column, or else a full first row that is unlike the Chinese below it."""
+    for line, row in rows:
+        if any(is_text_field(cell) or cell.strip() == field for cell in row):
+            return line, row
+    width = Counter(len(row) for _, row in rows).most_common(1)[0][0] if rows else 0
+    full = ((line, row) for line, row in rows if len(row) == width and sum(map(bool, row)) >= min(2, width))
+    line, row = next(full, (0, []))
+    return (line, row) if row and all(cell.isascii() and len(cell) < 40 for cell in row) else None
+
+
+@dataclass(frozen=True)
+class Table:
+    separators: str
+    suffix: str
+
+    def recognise(self, file: TextFile) -> bool:
+        if file.suffix in (".csv", ".tsv"):
+            return file.suffix == self.suffix
+        separator = self.separators[0]
+        cells = file.first_lines[0][:1000].split(separator) if file.first_lines else []
+        return len(cells) > 1 and any(map(is_text_field, cells))
+
+    def read(self, file: TextFile, field: str | None) -> Iterator[Item]:
+        return from_records(self._records(file, field), field)
+
+    def _records(self, file: TextFile, field: str | None) -> Iterator[tuple[str, Any] | Unreadable]:
+        def fit(separator: str) -> tuple[bool, int]:
+            rows = [row for _, row in first_rows(file, separator, HEADER_ROWS)]
+            widths = Counter(len(row) for row in rows if len(row) > 1)
+            return any(is_text_field(cell) for row in rows for cell in row), max(widths.values(), default=0)
+
+        separator = max(self.separators, key=fit)
+        start, header = _header(first_rows(file, separator, HEADER_ROWS), field) or (0, [])
+        names = [name.strip() for name in header]
+        for line, row in split_rows(file.lines(newline=""), separator):
+            if line <= start or row == header:
+                continue
+            names = names or [str(number + 1) for number in range(len(row))]
+            if not any(row[len(names) :]):
+                yield f"line {line}", dict(zip(names, row, strict=False))
+            elif is_text_field(names[-1]) or len(names) == 1:  # text with a separator in it, not quoted
+                yield f"line {line}", dict(zip(names, row, strict=False)) | {names[-1]: separator.join(row[len(names) - 1 :])}
+            else:
+                yield Unreadable(f"line {line} has {len(row)} cells under {len(names)} columns")

@@ -1,0 +1,25 @@
+"""Every failure that a user can mend. A message is one line, and says what to do."""
+
+
+class TopicsigError(Exception):
+    """The root of this package's errors."""
+
+
+class UsageError(TopicsigError):
+    """An argument that cannot be right, whatever is stored."""
+
+
+class InputError(TopicsigError):
+    """A file or text that cannot be read."""
+
+
+class StackError(TopicsigError):
+    """The index or the store failed, or gave only part of an answer."""
+
+
+class NotFoundError(TopicsigError):
+    """A corpus, word, sense or model that is not there."""
+
+
+class TrainingError(TopicsigError):
+    """A word that the corpora and the lexicon cannot teach."""

@@ -1,0 +1,143 @@
+"""A file as text."""
+
+import codecs
+import io
+import os
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import IO, TypeAlias
+
+from topicsig.errors import InputError, UsageError
+from topicsig.files import limits
+from topicsig.files.streams import expand, reading, spooled
+
+Location: TypeAlias = str | os.PathLike[str]
+
+CHINESE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs")
+CHINESE_OR_ENGLISH = (*CHINESE, "cp1252")
+_SAMPLE_BYTES = 200_000
+
+
+def check_encoding(encoding: str | None) -> None:
+    try:
+        io.TextIOWrapper(io.BytesIO(), encoding or "utf-8")
+    except LookupError:
+        raise UsageError(f"Unknown encoding {encoding!r}. Try utf-8, gb18030, big5 or utf-16.") from None
+
+
+class TextFile:
+    """Seekable bytes, perhaps compressed, that can be read as text any number of times."""
+
+    def __init__(
+        self,
+        name: str,
+        file: IO[bytes],
+        encoding: str | None = None,
+        candidates: tuple[str, ...] = CHINESE,
+        errors: str = "strict",
+    ) -> None:
+        self.name, self._file, self._errors = name, file, errors
+        self._given, self._candidates = encoding, candidates
+        self.sample = self.binary().read(_SAMPLE_BYTES)
+
+    def binary(self) -> IO[bytes]:
+        return expand(self._file)
+
+    @contextmanager
+    def seekable(self) -> Iterator[IO[bytes]]:
+        """The decompressed bytes, for formats that are not read from start to end."""
+        self._file.seek(0)
+        if self._file.read(8) == self.sample[:8]:
+            yield self._file
+        else:
+            with spooled(self.binary()) as copy:
+                yield copy
+
+    @cached_property
+    def suffix(self) -> str:
+        """Such as `.csv`, under any compression."""
+        return os.path.splitext(re.sub(r"\.(gz|bz2|xz|zstd?)$", "", self.name.lower()))[1]  # noqa: PTH122
+
+    @cached_property
+    def encoding(self) -> str:
+        import chardet
+
+        # Web corpora hold runs of NULs, which the detector takes as the mark of a binary file.
+        encoding = (
+            self._given
+            or chardet.detect(
+                self.sample.replace(b"\0\0", b""),
+                include_encodings=self._candidates,
+                no_match_encoding="utf-8",
+                compat_names=False,
+            )["encoding"]
+        )
+        if encoding is None:
+            raise InputError("is not plain text. Save it as text, or name its encoding with --encoding.")
+        return "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
+
+    @cached_property
+    def head(self) -> str:
+        """The start of the text, for recognising its format."""
+        return self.sample.decode(self.encoding, "ignore").lstrip()
+
+    @cached_property
+    def first_lines(self) -> list[str]:
+        """Up to 100 lines of `head` that are not blank."""
+        return [line for line in re.split("\r\n?|\n", self.head, maxsplit=100)[:100] if line.strip()]
+
+    @contextmanager
+    def _decoded(self, newline: str | None) -> Iterator[IO[str]]:
+        try:
+            yield io.TextIOWrapper(self.binary(), self.encoding, self._errors, newline)
+        except UnicodeError as error:
+            raise InputError(
+                f"holds bytes that are not {self.encoding.removesuffix('-sig')}. Name its encoding with "
+                "--encoding (such as gb18030 or big5). If it is damaged, `ingest --skip-bad-bytes` "
+                "takes the sound passages."
+            ) from error
+
+    def lines(self, newline: str | None = None) -> Iterator[str]:
+        with self._decoded(newline) as text:
+            while line := text.readline(limits.DOCUMENT_CHARACTERS + 1):
+                if len(line) > limits.DOCUMENT_CHARACTERS:
+                    raise InputError(f"has a line of over {limits.DOCUMENT_CHARACTERS:,} characters. Split it.")
+                yield line
+
+    def chunks(self, newline: str | None = None) -> Iterator[str]:
+        with self._decoded(newline) as text:
+            while chunk := text.read(1 << 18):
+                yield chunk
+
+    def read(self, limit: int = limits.WHOLE_FILE_CHARACTERS) -> str:
+        chunks, size = [], 0
+        for chunk in self.chunks():
+            chunks.append(chunk)
+            if (size := size + len(chunk)) > limit:
+                raise InputError(f"has over {limit:,} characters. Split it.")
+        return "".join(chunks)
+
+
+@contextmanager
+def open_bytes(path: Location) -> Iterator[IO[bytes]]:
+    """A seekable view of a file, a pipe or, for `-`, standard input."""
+    with ExitStack() as stack:
+        if str(path) == "-":
+            yield stack.enter_context(spooled(sys.stdin.buffer))
+        else:
+            file = stack.enter_context(Path(path).open("rb"))
+            yield file if file.seekable() else stack.enter_context(spooled(file))
+
+
+@contextmanager
+def open_text(
+    path: Location, encoding: str | None = None, candidates: tuple[str, ...] = CHINESE_OR_ENGLISH
+) -> Iterator[TextFile]:
+    """Open a file. Any `InputError` raised while it is open gains the file's name."""
+    check_encoding(encoding)
+    with reading(str(path)), open_bytes(path) as file:
+        yield TextFile(str(path), file, encoding, candidates)

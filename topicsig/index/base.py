@@ -1,0 +1,72 @@
+"""What both indexes promise. tests/test_index.py holds them to it."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, Protocol, TypeAlias
+
+FORMAT_VERSION = 1
+KEYS = 1 << 63
+IDS_PER_SOURCE = 1 << 32
+
+
+class Passage(NamedTuple):
+    id: int  # its source's id times IDS_PER_SOURCE, plus its place in that source
+    key: int  # a hash of the normalised text, below KEYS: the sampling order, and what repeats share
+    document: str
+    words: str  # normalised, with spaces between them
+    original: str | None  # None where the words, joined, are the original
+
+    @property
+    def source(self) -> int:
+        return self.id // IDS_PER_SOURCE
+
+    @property
+    def text(self) -> str:
+        return self.original or self.words.replace(" ", "")
+
+
+class Scope(NamedTuple):
+    """Where to look: one index for each corpus, less the sources that are not yet, or no longer, whole."""
+
+    indexes: Sequence[str]
+    hidden: Sequence[int] = ()
+
+
+Clauses: TypeAlias = Sequence[Sequence[str]]
+"""A passage matches when it holds a word of every clause."""
+
+
+def id_range(source: int) -> tuple[int, int]:
+    return source * IDS_PER_SOURCE, (source + 1) * IDS_PER_SOURCE - 1
+
+
+class Index(Protocol):
+    """Every method gives its whole result or raises `StackError`."""
+
+    def names(self) -> list[str]:
+        """The indexes of this workspace that exist."""
+
+    def create(self, name: str) -> None:
+        """Make an index, unless it exists."""
+
+    def drop(self, name: str) -> None:
+        """Remove an index, if it exists."""
+
+    def add(self, name: str, passages: Sequence[Passage]) -> None:
+        """Adding a passage twice holds it once. Any number of processes may add at a time."""
+
+    def flush(self, name: str) -> None:
+        """Make what was added durable and searchable."""
+
+    def remove(self, name: str, sources: Sequence[int]) -> None: ...
+
+    def count(self, scope: Scope, clauses: Clauses = ()) -> int: ...
+
+    def count_source(self, name: str, source: int) -> int: ...
+
+    def search(self, scope: Scope, clauses: Clauses, expected: int, start: int = 0) -> Iterator[Passage]:
+        """All matches whose key is at least `start`, by key and then id. About `expected` will be read."""
+
+    def scan(self, scope: Scope, below: int) -> Iterator[tuple[int, str]]:
+        """The key and words of every passage whose key is lower, in any order."""
+
+    def close(self) -> None: ...

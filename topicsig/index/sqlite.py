@@ -1,0 +1,174 @@
+"""The index on SQLite FTS5: one database file for each corpus."""
+
+import heapq
+import json
+import sqlite3
+import string
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from topicsig.errors import StackError
+from topicsig.index.base import FORMAT_VERSION, IDS_PER_SOURCE, KEYS, Clauses, Passage, Scope, id_range
+from topicsig.settings import Settings
+
+# FTS5 cannot order by key without reading every match. So a passage whose key is in the lowest
+# 1/4096 (1/512, ...) of all keys also gets a marker word, and a search works up through those bands.
+# Cleaning removes these noncharacters from text and queries.
+_BANDS = [(KEYS >> bits, chr(0xFDD0 + bits)) for bits in (12, 9, 6, 3)]
+_MARKED = "words || CASE {} ELSE '' END".format(
+    " ".join(f"WHEN key < {limit} THEN ' {marker}'" for limit, marker in _BANDS)
+)
+_TOKENIZER = "ascii tokenchars '{}'".format(string.punctuation.replace("'", "''"))
+_VISIBLE = f"{{}} / {IDS_PER_SOURCE} NOT IN (SELECT value FROM json_each(:hidden))"
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
+
+
+_SCHEMA = f"""
+    BEGIN IMMEDIATE;
+    CREATE TABLE IF NOT EXISTS passages (
+        id INTEGER PRIMARY KEY, key INTEGER NOT NULL, document TEXT NOT NULL, words TEXT NOT NULL, original TEXT);
+    CREATE VIRTUAL TABLE IF NOT EXISTS postings
+        USING fts5(words, content='', detail=none, tokenize={_quoted(_TOKENIZER)});
+    INSERT INTO postings (postings, rank) VALUES ('hashsize', 64000000), ('automerge', 16), ('crisismerge', 64);
+    PRAGMA user_version = {FORMAT_VERSION};
+    COMMIT;
+"""
+
+
+def _expression(clauses: Clauses) -> str:
+    return " AND ".join("(" + " OR ".join(map(_quoted, clause)) + ")" for clause in clauses)
+
+
+class SQLiteIndex:
+    def __init__(self, settings: Settings) -> None:
+        self._folder = settings.folder
+        self._writers: dict[str, sqlite3.Connection] = {}
+
+    def _path(self, name: str) -> Path:
+        return self._folder / f"{name}.index"
+
+    @contextmanager
+    def _errors(self, name: str) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            mend = "Free some space." if "full" in str(error) else "If it is lost or damaged, run: topicsig repair"
+            raise StackError(f"The index {self._path(name)} failed: {error}. {mend}") from error
+
+    def _connect(self, name: str, mode: str = "rw") -> sqlite3.Connection:
+        uri = f"{self._path(name).as_uri()}?mode={mode}"
+        connection = sqlite3.connect(uri, 3600, uri=True, isolation_level=None, check_same_thread=False)
+        if connection.execute("PRAGMA user_version").fetchone()[0] > FORMAT_VERSION:
+            connection.close()
+            raise StackError(f"The index {self._path(name)} was written by a newer topicsig. Upgrade.")
+        return connection
+
+    @contextmanager
+    def _reading(self, name: str) -> Iterator[sqlite3.Connection]:
+        with self._errors(name), closing(self._connect(name)) as connection:
+            connection.execute("BEGIN")
+            yield connection
+
+    @contextmanager
+    def _writing(self, name: str) -> Iterator[sqlite3.Connection]:
+        with self._errors(name):
+            if name not in self._writers:
+                self._writers[name] = self._connect(name)
+                self._writers[name].executescript("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -64000")
+            with self._writers[name] as connection:
+                connection.execute("BEGIN IMMEDIATE")
+                yield connection
+
+    def names(self) -> list[str]:
+        return sorted(path.stem for path in self._folder.glob("*.index"))
+
+    def create(self, name: str) -> None:
+        if self._path(name).exists():
+            return
+        # Built aside and linked into place, so that no one ever opens half an index.
+        self._folder.mkdir(parents=True, exist_ok=True)
+        with self._errors(name), tempfile.TemporaryDirectory(dir=self._folder) as folder:
+            draft = Path(folder, "draft")
+            with closing(sqlite3.connect(draft, isolation_level=None)) as connection:
+                connection.executescript(f"PRAGMA page_size = 16384; {_SCHEMA} PRAGMA journal_mode = WAL;")
+            with suppress(FileExistsError):
+                self._path(name).hardlink_to(draft)
+
+    def drop(self, name: str) -> None:
+        if writer := self._writers.pop(name, None):
+            writer.close()
+        for suffix in ("", "-wal", "-shm"):
+            Path(f"{self._path(name)}{suffix}").unlink(missing_ok=True)
+
+    def add(self, name: str, passages: Sequence[Passage]) -> None:
+        with self._writing(name) as connection:
+            select = "SELECT id FROM passages WHERE id IN (SELECT value FROM json_each(?))"
+            held = {row[0] for row in connection.execute(select, [json.dumps([p.id for p in passages])])}
+            new = sorted(passage for passage in passages if passage.id not in held)
+            connection.executemany("INSERT INTO passages VALUES (?, ?, ?, ?, ?)", new)
+            connection.execute(
+                f"INSERT INTO postings (rowid, words) SELECT id, {_MARKED} FROM passages "
+                "WHERE id IN (SELECT value FROM json_each(?))",
+                [json.dumps([passage.id for passage in new])],
+            )
+
+    def flush(self, name: str) -> None:
+        with self._errors(name), closing(self._connect(name)) as connection:
+            connection.execute("PRAGMA wal_checkpoint(PASSIVE)")
+
+    def remove(self, name: str, sources: Sequence[int]) -> None:
+        ranges = list(map(id_range, sources))
+        with self._writing(name) as connection:
+            connection.executemany(
+                f"INSERT INTO postings (postings, rowid, words) SELECT 'delete', id, {_MARKED} "
+                "FROM passages WHERE id BETWEEN ? AND ?",
+                ranges,
+            )
+            connection.executemany("DELETE FROM passages WHERE id BETWEEN ? AND ?", ranges)
+
+    def count(self, scope: Scope, clauses: Clauses = ()) -> int:
+        # FTS5's own table of sizes has a small row for each passage, so it is the quickest to count.
+        rows = "postings(:match)" if clauses else "postings_docsize"
+        query = f"SELECT count(*) FROM {rows} WHERE {_VISIBLE.format('rowid')}"
+        values = {"match": _expression(clauses), "hidden": json.dumps(scope.hidden)}
+        return sum(self._number(name, query, values) for name in scope.indexes)
+
+    def count_source(self, name: str, source: int) -> int:
+        return self._number(name, "SELECT count(*) FROM postings_docsize WHERE id BETWEEN ? AND ?", id_range(source))
+
+    def _number(self, name: str, query: str, values: dict[str, str] | tuple[int, int]) -> int:
+        with self._reading(name) as connection:
+            return int(connection.execute(query, values).fetchone()[0])
+
+    def search(self, scope: Scope, clauses: Clauses, expected: int, start: int = 0) -> Iterator[Passage]:
+        found = (self._search(name, scope, _expression(clauses), start) for name in scope.indexes)
+        return heapq.merge(*found, key=lambda passage: (passage.key, passage.id))
+
+    def _search(self, name: str, scope: Scope, expression: str, start: int) -> Iterator[Passage]:
+        query = (
+            "SELECT p.* FROM postings(:match) JOIN passages p ON p.id = postings.rowid "
+            f"WHERE key >= :start AND {_VISIBLE.format('p.id')} ORDER BY key, p.id"
+        )
+        hidden = json.dumps(scope.hidden)
+        with self._reading(name) as connection:
+            for limit, marker in [*_BANDS, (KEYS, "")]:
+                if start < limit:
+                    match = f"{expression} AND {marker}" if marker else expression
+                    rows = connection.execute(query, {"match": match, "start": start, "hidden": hidden})
+                    yield from map(Passage._make, rows)
+                    start = limit
+
+    def scan(self, scope: Scope, below: int) -> Iterator[tuple[int, str]]:
+        query = f"SELECT key, words FROM passages WHERE key <= :last AND {_VISIBLE.format('id')}"
+        for name in scope.indexes:
+            with self._reading(name) as connection:
+                yield from connection.execute(query, {"last": below - 1, "hidden": json.dumps(scope.hidden)})
+
+    def close(self) -> None:
+        while self._writers:
+            self._writers.popitem()[1].close()

@@ -1,0 +1,96 @@
+"""Normalising, segmenting and tagging Chinese."""
+
+import re
+from collections.abc import Callable
+from functools import cache, lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+has_chinese = re.compile(f"[{HAN}]").search
+all_chinese = re.compile(f"[{HAN}]+").fullmatch
+
+_WIDE = {code: chr(code - 0xFEE0).lower() for code in range(0xFF10, 0xFF5B) if chr(code).isalnum()}
+_FOLDED = _WIDE | {code: chr(code).lower() for code in range(ord("A"), ord("Z") + 1)}
+_FOLDABLE = re.compile("[A-ZＡ-Ｚａ-ｚ０-９][A-Za-zＡ-Ｚａ-ｚ０-９]*")
+
+
+@cache
+def _converter(direction: str) -> Callable[[str], str]:
+    import opencc
+
+    convert: Callable[[str], str] = opencc.OpenCC(direction).convert  # type: ignore[no-untyped-call]
+    return convert
+
+
+def normalise(text: str) -> str:
+    """Simplified script, with narrow lower-case letters and digits.
+
+    Each character becomes exactly one, so an offset holds in the original too.
+    The text must hold no NUL and no lone surrogate.
+    """
+    return _FOLDABLE.sub(lambda run: run[0].translate(_FOLDED), _converter("t2s")(text))
+
+
+def traditional(text: str) -> str:
+    return _converter("s2t")(text)
+
+
+@cache
+def _rjieba() -> Any:
+    import rjieba
+
+    return rjieba
+
+
+@cache
+def _jieba() -> Any:
+    import jieba
+
+    jieba.setLogLevel("ERROR")
+    return jieba
+
+
+# The HMM that guesses unknown words is off. That segments better on the PKU test set (F 0.836
+# against 0.818), and closes the vocabulary: see `dictionary_words`.
+SEGMENTERS: dict[str, Callable[[str], list[str]]] = {
+    "rjieba": lambda text: _rjieba().cut(text, False),
+    "jieba": lambda text: _jieba().lcut(text, HMM=False),
+}
+DEFAULT_SEGMENTER = "rjieba"
+
+
+def segment(normalised: str, segmenter: str = DEFAULT_SEGMENTER) -> list[str]:
+    """Words that join to the text again, spaces included."""
+    return SEGMENTERS[segmenter](normalised)
+
+
+def segment_with_names(normalised: str) -> list[str]:
+    """Like `segment`, but characters that look like one unknown word, usually a name, stay together."""
+    words: list[str] = _rjieba().cut(normalised, True)
+    return words
+
+
+@lru_cache(maxsize=1 << 19)
+def tag(word: str) -> str:
+    """A word's part of speech, in the ICTCLAS tag set.
+
+    Both segmenters take tags from one dictionary, whatever the context, so the index need not store them.
+    """
+    tagged: list[tuple[str, str]] = _rjieba().tag(word, False)
+    return tagged[-1][1] if tagged else "x"
+
+
+@cache
+def _dictionary() -> str:
+    spec = find_spec("jieba")
+    assert spec and spec.origin
+    return "\n" + Path(spec.origin).with_name("dict.txt").read_text("utf-8")
+
+
+def dictionary_words(part: str) -> list[str]:
+    """The words in the segmenters' dictionary that hold `part`: all that a corpus can have."""
+    text = _dictionary()
+    starts = (text.rfind("\n", 0, found.start()) + 1 for found in re.finditer(re.escape(part), text))
+    return sorted({word for start in starts if part in (word := text[start : text.find(" ", start)])})

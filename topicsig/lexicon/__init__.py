@@ -1,0 +1,1 @@
+"""Dictionaries, the concepts that they give, and the sense inventory."""
