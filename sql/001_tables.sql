@@ -94,3 +94,46 @@ CREATE TABLE senses (
     proposed integer NOT NULL,
     PRIMARY KEY (word, sense)
 );
+
+-- Every method ends as weights on named features, so that tagging needs nothing but these two tables.
+CREATE TABLE models (
+    id bigint PRIMARY KEY,  -- a newer model has a higher id
+    word text NOT NULL,
+    method text NOT NULL,
+    labelled integer NOT NULL,
+    inventory text NOT NULL,  -- a hash of the senses that it was trained for; empty if labelled
+    settings text NOT NULL,  -- JSON
+    features text[] NOT NULL,
+    UNIQUE (word, method, labelled)
+);
+
+CREATE TABLE model_senses (
+    model bigint NOT NULL REFERENCES models ON DELETE CASCADE,
+    position integer NOT NULL,
+    sense text NOT NULL,
+    synset text NOT NULL,
+    bias double precision NOT NULL,
+    weights real[] NOT NULL,  -- one for each of models.features
+    vector real[] NOT NULL,  -- the sense vector
+    contexts integer NOT NULL,
+    -- The topic signature, strongest first.
+    concepts text[] NOT NULL,
+    concept_words text[] NOT NULL,
+    concept_weights double precision[] NOT NULL,
+    concept_counts integer[] NOT NULL,
+    -- Chinese passages to show as evidence.
+    examples text[] NOT NULL,
+    example_sources text[] NOT NULL,
+    example_lemmas text[] NOT NULL,
+    PRIMARY KEY (model, position)
+);
+
+-- A context-group model's own concept space: its dimensions, each with the strongest cells of its row.
+CREATE TABLE model_concepts (
+    model bigint NOT NULL REFERENCES models ON DELETE CASCADE,
+    position integer NOT NULL,  -- in model_senses.vector, from 0
+    concept text NOT NULL,
+    neighbours integer[] NOT NULL,
+    counts integer[] NOT NULL,
+    PRIMARY KEY (model, position)
+);

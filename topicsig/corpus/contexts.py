@@ -135,11 +135,15 @@ class Search:
             and not any(map(is_near, self._without))
         )
 
-    def hits(self, texts: Sequence[str], expected: int = 1000) -> Iterator[Hit]:
-        """One hit for each passage that has any of the terms: the first occurrence that passes the filters."""
+    def hits(self, texts: Sequence[str], expected: int = 1000, clues: Sequence[str] = ()) -> Iterator[Hit]:
+        """One hit for each passage that has any of the terms: the first occurrence that passes the filters.
+
+        With `clues`, which are words as the index has them, the passage must hold one of those too.
+        """
         terms = self._terms(texts)
+        clauses = [*self._clauses(terms), *([clues] if clues else [])]
         filtered = self._near or self._without or self._filters.tag
-        for passage in self._passages(self._clauses(terms), expected):
+        for passage in self._passages(clauses, expected):
             if spans := sorted(span for term in terms for span in term.find(passage.words)):
                 words = passage.words.split(" ")
                 for span in spans:
@@ -148,9 +152,9 @@ class Search:
                         yield hit
                         break
 
-    def distinct(self, texts: Sequence[str], limit: int) -> list[Hit]:
+    def distinct(self, texts: Sequence[str], limit: int, clues: Sequence[str] = ()) -> list[Hit]:
         """Up to `limit` hits, with a repeated passage counted once."""
-        repeats = groupby(self.hits(texts, limit + limit // 8), lambda hit: hit.passage.key)
+        repeats = groupby(self.hits(texts, limit + limit // 8, clues), lambda hit: hit.passage.key)
         return [next(same) for _, same in islice(repeats, limit)]
 
     def count(self, texts: Sequence[str]) -> int:

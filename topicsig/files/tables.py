@@ -97,7 +97,7 @@ def read_table(
 
 
 def _rows(file: TextFile, width: int, header: Callable[[list[str]], object]) -> list[tuple[int, list[str]]]:
-    if file.sample.startswith(b"PK\x03\x04"):
+    if file.is_workbook:
         rows = _workbook_rows(file)
     else:
 

@@ -57,6 +57,10 @@ class TextFile:
             with spooled(self.binary()) as copy:
                 yield copy
 
+    @property
+    def is_workbook(self) -> bool:
+        return self.sample.startswith(b"PK\x03\x04")
+
     @cached_property
     def suffix(self) -> str:
         """Such as `.csv`, under any compression."""

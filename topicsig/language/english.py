@@ -1,5 +1,6 @@
 """English tokens, lemmas and stop words."""
 
+import re
 import unicodedata
 from functools import lru_cache
 
@@ -32,6 +33,8 @@ def _fold(code: int) -> int:
 
 
 _FOLDED = bytes(map(_fold, range(256)))
+_BRITISH = re.compile(r"(?<=..)(tre|fence)$|(?<=...)(our|isation)$|(?<=....)(ise|mme)$")
+_AMERICAN = {"our": "or", "isation": "ization", "tre": "ter", "fence": "fense", "ise": "ize", "mme": "m"}
 
 
 def fold(text: str) -> bytes:
@@ -45,14 +48,17 @@ def tokens(text: str) -> list[str]:
 
 @lru_cache(maxsize=1 << 18)
 def lemma(token: str) -> str:
-    from simplemma import lemmatize
+    from simplemma import is_known, lemmatize
 
     if token.isdigit():
         return NUMBER
     if token in STOP_WORDS or len(token) < 3:
         return token
     found = lemmatize(token, "en").lower()
-    return found if found.isascii() and found.isalpha() else token
+    found = found if found.isascii() and found.isalpha() else token
+    # CC-CEDICT spells the American way.
+    american = _BRITISH.sub(lambda ending: _AMERICAN[ending[0]], found)
+    return american if american != found and is_known(american, "en") else found
 
 
 def headwords(token: str) -> list[str]:

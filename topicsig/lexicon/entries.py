@@ -34,3 +34,8 @@ def meanings(entry: Entry) -> Iterator[Meaning]:
             for part in re.split(r";(?![^(]{0,200}\))", gloss) if ";" in gloss else [gloss]:
                 if text := " ".join(_NOTE.sub(" ", part).split()).strip(" ,"):
                     yield Meaning(text, ", ".join(_NOTE.findall(part)))
+
+
+def split_list(cell: str) -> list[str]:
+    """The items of a list as people type it, without repeats."""
+    return list(dict.fromkeys(filter(None, re.split(r"[\s,;/|，、；／]+", cell))))

@@ -1,0 +1,1 @@
+"""The methods, the models that they make, and tagging with those."""

@@ -1,0 +1,1 @@
+"""The concept space, the topic signatures of senses, and senses proposed from them."""

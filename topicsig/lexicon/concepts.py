@@ -1,0 +1,51 @@
+"""Concepts: each Chinese word as a weighted set of English lemmas."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from topicsig.arrays import Floats
+from topicsig.language import chinese
+from topicsig.language.english import content_lemmas
+from topicsig.lexicon.entries import Entry, meanings
+
+RANK_DECAY = 0.3
+NOTE_WEIGHT = 0.3
+_CORE = 0.3
+
+
+class Concept(NamedTuple):
+    word: str
+    tag: str
+    english: list[str]  # heaviest first
+    weights: Floats
+
+    @property
+    def core(self) -> list[str]:
+        """The paper's set of translations: without the words that only occur in long explanations."""
+        weights = self.weights.tolist()
+        return [lemma for lemma, weight in zip(self.english, weights, strict=True) if weight >= _CORE * weights[0]]
+
+    @property
+    def label(self) -> str:
+        return ", ".join(self.core[:4])
+
+
+def make_concept(word: str, entries: Iterable[Entry]) -> Concept | None:
+    """A meaning of k content words at rank r gives each 1 / k² / (1 + 0.3 r). The weights sum to at most 1."""
+    weights: dict[str, float] = {}
+    for entry in entries:
+        for rank, meaning in enumerate(meanings(entry)):
+            # "Paris, capital of France" means Paris above all.
+            parts = (meaning.text, 1), (meaning.text.partition(",")[0], 1), (meaning.note, NOTE_WEIGHT)
+            for text, share in dict.fromkeys(parts):
+                lemmas = content_lemmas(text)
+                for lemma in lemmas:
+                    weight = share / len(lemmas) ** 2 / (1 + RANK_DECAY * rank)
+                    weights[lemma] = max(weight, weights.get(lemma, 0))
+    if not weights:
+        return None
+    english = sorted(weights, key=weights.__getitem__, reverse=True)
+    values = np.array([weights[lemma] for lemma in english], np.float32)
+    return Concept(word, chinese.tag(word), english, values / np.float32(max(1, sum(weights.values()))))

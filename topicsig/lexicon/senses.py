@@ -1,0 +1,115 @@
+"""Senses, and the file that lists them."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+import orjson
+from xxhash import xxh3_64_hexdigest
+
+from topicsig.errors import InputError, UsageError
+from topicsig.files.tables import read_table
+from topicsig.files.text import CHINESE, Location, open_text
+from topicsig.language import chinese, english
+from topicsig.language.cleaning import visible
+from topicsig.lexicon.entries import split_list
+
+MOST_SENSES = 200
+MOST_TRANSLATIONS = 200
+_COLUMNS = {
+    "word": ("english", "lemma", "headword", "english word", "单词"),
+    "sense": ("sense id", "senseid", "sense name", "label", "义项"),
+    "translations": ("translation", "chinese", "chinese translations", "翻译", "中文"),
+    "gloss": ("definition",),
+    "hints": ("hint", "hint words"),
+    "prior": (),
+    "synset": (),
+}
+
+
+class Sense(NamedTuple):
+    word: str
+    sense: str
+    translations: Sequence[str]
+    gloss: str = ""
+    hints: Sequence[str] = ()  # English words that point to this sense
+    prior: float | None = None  # its share of the word's occurrences
+    synset: str = ""
+    proposed: bool = False
+
+    def row(self) -> dict[str, Any]:
+        """As in a sense file."""
+        return {column: getattr(self, column) for column in _COLUMNS}
+
+
+def headword(word: str) -> str:
+    """A word as it is stored: normalised Chinese, or one English token in lower case."""
+    word = visible(word)
+    if chinese.has_chinese(word) and len(word) <= 100:
+        return chinese.normalise(word).replace(" ", "")
+    tokens = english.tokens(chinese.normalise(word))
+    if len(tokens) != 1 or len(tokens[0]) != len(word) or len(word) > 100:
+        raise UsageError(f"{word[:40]!r} is not a single word.")
+    return tokens[0]
+
+
+def checked(sense: Sense) -> Sense:
+    word, name = headword(sense.word), visible(sense.sense)
+    if chinese.has_chinese(word):
+        raise UsageError(f"The word {word!r} must be English, and its translations Chinese.")
+    if not 0 < len(name) <= 200:
+        raise UsageError(f"Each sense of {word!r} needs a name of 1 to 200 characters.")
+    translations, hints = (
+        split_list(visible(items if isinstance(items, str) else " ".join(items)))
+        for items in (sense.translations, sense.hints)
+    )
+    if not 0 < len(translations) <= MOST_TRANSLATIONS or not any(map(chinese.has_chinese, translations)):
+        raise UsageError(
+            f"The sense {name!r} needs 1 to {MOST_TRANSLATIONS} translations in Chinese characters. "
+            "(Excel's plain CSV turns them into '?': save as CSV UTF-8.)"
+        )
+    if sense.prior is not None and not 0 < sense.prior < math.inf:
+        raise UsageError(f"The prior of {name!r} must be a number above 0.")
+    return Sense(word, name, translations, visible(sense.gloss), hints, sense.prior, visible(sense.synset), sense.proposed)
+
+
+def merged(first: Sense, second: Sense) -> Sense:
+    return first._replace(
+        translations=[*first.translations, *second.translations],
+        gloss="; ".join(dict.fromkeys(filter(None, [first.gloss, second.gloss]))),
+        hints=[*first.hints, *second.hints],
+        prior=first.prior and second.prior and first.prior + second.prior,
+    )
+
+
+def fingerprint(senses: Iterable[Sense]) -> str:
+    """Changes with anything that a model learns from or answers with."""
+    parts = sorted([s.sense, sorted(s.translations), sorted(s.hints), str(s.prior), s.synset] for s in senses)
+    return xxh3_64_hexdigest(orjson.dumps(parts))
+
+
+def _prior(cell: str) -> float | None:
+    try:
+        return float(cell.removesuffix("%").replace(",", ".")) / (100 if cell.endswith("%") else 1) if cell else None
+    except ValueError:
+        raise UsageError(f"The prior {cell!r} is not a number such as 0.8 or 80%.") from None
+
+
+def read_senses(path: Location, encoding: str | None = None) -> list[Sense]:
+    """Rows of one sense add up. An empty word is the word above, as under merged cells."""
+    senses: dict[tuple[str, str], Sense] = {}
+    word = ""
+    with open_text(path, encoding, CHINESE) as file:
+        for line, cells in read_table(file, _COLUMNS, ("word", "sense", "translations"), spill="translations"):
+            try:
+                word = cells["word"] or word
+                details = cells["gloss"], cells["hints"], _prior(cells["prior"]), cells["synset"]
+                sense = checked(Sense(word, cells["sense"], cells["translations"], *details))
+                if first := senses.get((sense.word, sense.sense)):
+                    sense = checked(merged(first, sense)._replace(prior=first.prior or sense.prior))
+            except UsageError as error:
+                raise InputError(f"line {line}: {error}") from error
+            senses[sense.word, sense.sense] = sense
+        if not senses:
+            raise InputError("has no senses. It needs the columns word, sense and translations.")
+    return list(senses.values())

@@ -1,0 +1,51 @@
+"""A trained word."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from topicsig.arrays import Floats
+from topicsig.signatures.records import Signature
+
+
+class Dimension(NamedTuple):
+    concept: str
+    neighbours: list[int]
+    counts: list[int]
+
+
+@dataclass
+class Model:
+    """An occurrence's score for each sense is `bias` plus the weights of its features, each times its value.
+
+    `settings["features"]` names how features are taken from text: see `scoring.SCORERS`. Where
+    `settings["signals"]` lists encoders, their output times `vectors` is added.
+    """
+
+    word: str
+    method: str
+    senses: list[str]
+    settings: dict[str, Any]
+    features: list[str]
+    weights: Floats  # features by senses
+    bias: Floats
+    vectors: Floats = field(default_factory=lambda: np.zeros(0))  # senses by dimensions
+    signatures: Sequence[Signature] = ()
+    synsets: Sequence[str] = ()
+    inventory: str = ""  # the fingerprint of its senses; a labelled model has none
+    dimensions: Sequence[Dimension] = ()  # stored for people to read, and never loaded
+
+    def __post_init__(self) -> None:
+        # The stored types, so that a model answers the same before and after it is saved.
+        count = len(self.senses)
+        self.weights = np.ascontiguousarray(self.weights, np.float32).reshape(len(self.features), count)
+        self.vectors = np.asarray(self.vectors, np.float32).reshape(count, -1)
+        self.bias = np.asarray(self.bias, np.float64).reshape(count)
+        self.signatures = self.signatures or [Signature()] * count
+        self.synsets = self.synsets or [""] * count
+
+    @property
+    def labelled(self) -> bool:
+        return not self.inventory

@@ -1,0 +1,106 @@
+"""A sense's contexts: which queries to ask, and their passages as a matrix."""
+
+from collections.abc import Callable, Sequence
+from itertools import chain, repeat
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from topicsig.arrays import Floats, Sparse, strongest, unit
+from topicsig.corpus.contexts import Hit
+from topicsig.errors import TrainingError
+from topicsig.language import chinese, english
+from topicsig.lexicon.senses import Sense
+from topicsig.signatures.candidates import Usage
+from topicsig.signatures.space import Space
+from topicsig.signatures.translation import Bridge
+
+THIN = 30  # contexts
+_FREQUENT = 30_000  # words of the space that may serve as clues
+
+Fetch = Callable[[Sequence[str], int, Sequence[str]], list[Hit]]
+"""Up to so many distinct passages that hold any of the terms and, if there are clues, one of those."""
+
+
+class Query(NamedTuple):
+    term: str
+    weight: float = 1.0
+    clues: Sequence[str] = ()
+
+
+def terms_of(sense: Sense) -> list[str]:
+    return list(dict.fromkeys(map(chinese.normalise, sense.translations)))
+
+
+def hint_lemmas(sense: Sense) -> list[str]:
+    return english.content_lemmas(" ".join(sense.hints))
+
+
+def require_contexts(senses: Sequence[Sense], counts: Sequence[int], warn: Callable[[str], None]) -> None:
+    """A sense with no contexts is an error, and a thin one a warning."""
+    for sense, count in zip(senses, counts, strict=True):
+        advice = f"Add translations, ingest more text, or run: topicsig harvest {sense.word}"
+        name = f"The sense {sense.sense!r} of {sense.word!r} ({' '.join(sense.translations)})"
+        if count == 0:
+            raise TrainingError(f"{name} has no contexts in the corpora. {advice}")
+        if count < THIN:
+            warn(f"{name} is thin: only {count} context{'s' * (count > 1)}. {advice}")
+
+
+def synonyms(
+    senses: Sequence[Sense], anchors: Floats, usages: Sequence[Usage], bridge: Bridge, least: float
+) -> list[list[Query]]:
+    """For each sense, the word's other translations that mean little else and lie clearly nearest to it."""
+    taken = {term for sense in senses for term in terms_of(sense)}
+    found: list[list[Query]] = [[] for _ in senses]
+    for word in dict.fromkeys(usage.word for usage in usages if len(usage.others) <= 1 and not usage.is_name):
+        concept = bridge.concepts.get(word)
+        if word in taken or len(word) < 2 or word not in bridge.space.positions or not concept or len(concept.core) > 3:
+            continue
+        similarity = anchors @ bridge.space.vector(word)
+        best, second = strongest(similarity, 2)
+        if similarity[best] > max(least, similarity[second] + 0.2):
+            found[best].append(Query(word, float(similarity[best])))
+    return [sorted(queries, key=lambda query: -query.weight)[:3] for queries in found]
+
+
+def clues(anchor: Floats, term: str, space: Space) -> list[str]:
+    """Words that describe a sense, to pick its contexts from those of an ambiguous translation."""
+    nearest = [space.words[position] for position in strongest(space.vectors[:_FREQUENT] @ anchor, 31)]
+    return [word for word in nearest if word != term]
+
+
+def in_name(hit: Hit) -> bool:
+    """Whether a term of one character is part of a name, as 鹤 is in 刘鹤."""
+    words, place = hit.words, hit.first
+    if hit.last - place > 1 or len(words[place]) > 1:
+        return False
+    before, after = ("".join(side) for side in (words[max(0, place - 3) : place], words[place + 1 : place + 4]))
+    position = 0
+    for word in chinese.segment_with_names(before + words[place] + after):
+        if (position := position + len(word)) > len(before):
+            return len(word) > 1
+    return False
+
+
+def context_matrix(hits: Sequence[Hit], space: Space, half_distance: float) -> Sparse:
+    """A row for each hit. A word weighs less the further it is from the term, and the term itself nothing."""
+    lengths = np.array([len(hit.words) for hit in hits], int)
+    words = chain.from_iterable(hit.words for hit in hits)
+    columns = np.fromiter(map(space.positions.get, words, repeat(-1)), np.int32, lengths.sum())
+    rows = np.repeat(np.arange(len(hits)), lengths)
+    starts = np.cumsum(lengths) - lengths
+    firsts, lasts = starts + [hit.first for hit in hits], starts + [hit.last - 1 for hit in hits]
+    places = np.arange(len(columns))
+    distances = np.maximum(firsts[rows] - places, places - lasts[rows])
+    kept = (columns >= 0) & (distances > 0) & (columns != columns[firsts.astype(int)][rows])
+    weights = (1 / (1 + distances[kept] / half_distance)).astype(np.float32)
+    matrix = sparse.csr_array((weights, (rows[kept], columns[kept])), (len(hits), len(space.words)))
+    np.minimum(matrix.data, 1, out=matrix.data)
+    return matrix
+
+
+def context_vectors(matrix: Sparse, bridge: Bridge) -> Floats:
+    """Each context's direction away from the corpus's average."""
+    return unit(matrix @ bridge.space.vectors - matrix.sum(axis=1)[:, None] * bridge.centre)

@@ -1,0 +1,149 @@
+"""The concept space of the whole corpus: co-occurrence counts, and dense vectors made from them."""
+
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count, islice
+
+import numpy as np
+from scipy import sparse
+
+from topicsig.arrays import Floats, Ints, Sparse, strongest, unit
+from topicsig.language import chinese, english
+
+# These four bound the memory, whatever the size of the corpus.
+MOST_PASSAGES = 1_500_000
+MOST_WORDS = 100_000
+COLUMNS = 6000
+DIMENSIONS = 256
+
+NEIGHBOURS = 20
+PMI_SHIFT = 1.0
+SINGULAR_POWER = 0.2
+_BASIS_ROWS = 24_000
+_BLOCK = 1000
+_FUNCTION_TAGS = "ucpryeo"
+
+
+@dataclass(frozen=True)
+class Space:
+    words: list[str]  # most frequent first
+    frequencies: Ints  # in passages
+    vectors: Floats  # of length 1
+    passages: int
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        return dict(zip(self.words, count()))
+
+    def parts(self, term: str) -> list[int]:
+        """The position of a word or, where it has none, those of the words in it."""
+        words = [term] if term in self.positions else chinese.segment(term)
+        return [self.positions[word] for word in words if word in self.positions]
+
+    def vector(self, term: str) -> Floats:
+        return unit(self.vectors[self.parts(term)].sum(axis=0))
+
+
+Neighbours = list[tuple[list[int], list[int]]]  # for each word: positions, and counts of shared passages
+
+
+def _is_topical(word: str) -> bool:
+    if word.isascii():
+        return word.isalpha() and english.is_content(word)
+    return bool(chinese.has_chinese(word)) and chinese.tag(word)[0] not in _FUNCTION_TAGS
+
+
+def _incidence(passages: Iterable[tuple[int, str]], known: Container[str]) -> tuple[list[str], Sparse]:
+    """The words, and a matrix of which passage holds which. A repeated passage counts once."""
+    import pyarrow
+    import pyarrow.compute
+
+    ids: dict[str, int] = defaultdict(count().__next__)
+    seen: set[int] = set()
+    distinct = (words for key, words in passages if key not in seen and not seen.add(key))  # type: ignore[func-returns-value]
+    blocks = []
+    while texts := list(islice(distinct, 50_000)):
+        tokens = pyarrow.compute.split_pattern(pyarrow.array(texts), " ")
+        coded = tokens.values.dictionary_encode()
+        columns = np.fromiter(map(ids.__getitem__, coded.dictionary.to_pylist()), np.int32)[coded.indices.to_numpy()]
+        ones = np.ones(len(columns), bool)
+        block = sparse.csr_array((ones, columns, tokens.offsets.to_numpy().copy()), (len(texts), len(ids)))
+        block.sum_duplicates()
+        blocks.append(block.copy())
+    if not blocks:
+        return [], sparse.csr_array((0, 0), dtype=bool)
+    words = list(ids)
+    counts = sum(np.bincount(block.indices, minlength=len(words)) for block in blocks).tolist()  # type: ignore[union-attr]
+    # A small corpus has little but rare words. In a large one, those outside the lexicon are mostly names.
+    least = 3 if len(seen) > 2000 else 1
+    unknown_least = max(least, len(seen) // 30_000)
+    kept = [n for n, word in enumerate(words) if counts[n] >= (least if word in known else unknown_least) and _is_topical(word)]
+    kept = sorted(kept, key=lambda n: (-counts[n], words[n]))[:MOST_WORDS]
+    for number, block in enumerate(blocks):
+        block.resize(block.shape[0], len(words))
+        blocks[number] = block[:, kept]
+    return [words[n] for n in kept], sparse.vstack(blocks, "csr")
+
+
+def _basis(rows: list[Sparse]) -> Floats:
+    """The leading right singular vectors of a sample of the rows, scaled to flatten their spectrum."""
+    width = rows[0].shape[1]
+    gram = np.zeros((width, width), np.float32)
+    sample = rows[:: -(-len(rows) * _BLOCK // _BASIS_ROWS)]
+    for start in range(0, len(sample), 6):
+        dense = sparse.vstack(sample[start : start + 6]).toarray()
+        gram += dense.T @ dense
+    subspace = np.random.default_rng(0).standard_normal((width, min(width, DIMENSIONS + 64)), np.float32)
+    for _ in range(4):
+        subspace = np.linalg.qr(gram @ subspace)[0]
+    squares, rotation = np.linalg.eigh(subspace.T @ gram @ subspace)
+    top = strongest(squares, DIMENSIONS)
+    scale = np.maximum(squares[top], 1e-4 * squares.max() + 1e-9) ** ((SINGULAR_POWER - 1) / 2)
+    basis: Floats = subspace @ rotation[:, top] * scale
+    return basis
+
+
+def build_space(
+    passages: Iterable[tuple[int, str]], known: Container[str], advance: Callable[[int, int], None]
+) -> tuple[Space, Neighbours]:
+    """Positive PMI of sharing a passage, each word against the most frequent, reduced by SVD.
+
+    `known` holds the lexicon's words. The result does not depend on the order of the passages.
+    """
+    words, incidence = _incidence(passages, known)
+    total = incidence.shape[0]
+    if not words:
+        return Space([], np.zeros(0, int), np.zeros((0, 1), np.float32), total), []
+    holders, frequent = incidence.T.tocsr(), incidence[:, :COLUMNS].astype(np.float32)
+    lengths = np.diff(incidence.indptr).astype(float)
+    del incidence
+    columns = (holders[:COLUMNS] @ lengths) ** 0.75
+    columns = (columns / columns.sum()).astype(np.float32)
+    # In a tiny corpus no pair would clear the shift.
+    shift = np.float32(PMI_SHIFT * min(1, total / 20_000))
+
+    def count_block(start: int) -> tuple[Sparse, Neighbours]:
+        counts = (holders[start : start + _BLOCK].astype(np.float32) @ frequent).toarray()
+        expected = np.maximum(counts.sum(axis=1, keepdims=True), 1) * columns
+        pmi = np.log(np.maximum(counts / expected, np.exp(shift))) - shift
+        pmi[pmi < 1e-4] = 0
+        strength = pmi * np.sqrt(counts)
+        np.fill_diagonal(strength[:, start:], 0)
+        tops = [top[row[top] > 0] for row in strength for top in [strongest(row, NEIGHBOURS)]]
+        neighbours = [(top.tolist(), row[top].astype(int).tolist()) for top, row in zip(tops, counts, strict=True)]
+        return sparse.csr_array(pmi), neighbours
+
+    rows: list[Sparse] = []
+    neighbours: Neighbours = []
+    with ThreadPoolExecutor(4) as threads:
+        for block, strong in threads.map(count_block, range(0, len(words), _BLOCK)):
+            rows.append(block)
+            neighbours += strong
+            advance(len(neighbours), len(words))
+    frequencies = np.diff(holders.indptr)
+    basis = _basis(rows)
+    vectors = unit(np.vstack([block.toarray() @ basis for block in rows]))
+    return Space(words, frequencies, unit(vectors - vectors.mean(axis=0)).astype(np.float32), total), neighbours

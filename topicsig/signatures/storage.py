@@ -1,0 +1,70 @@
+"""The concept space in the store, built again when the corpora have changed enough to matter."""
+
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+import numpy as np
+
+from topicsig.corpus.storage import Corpora
+from topicsig.index import KEYS, Index
+from topicsig.lexicon.storage import Lexicon
+from topicsig.progress import Progress
+from topicsig.signatures import space
+from topicsig.signatures.space import Space, build_space
+from topicsig.store import Database
+
+TOLERATED_CHANGE = 0.1
+_ALWAYS_REBUILT = 20_000  # passages: a second's work
+Item = TypeVar("Item")
+
+
+def current_revision(database: Database, corpora: Corpora, lexicon: Lexicon) -> int | None:
+    """The stored space's revision, if it still stands for the corpora and the lexicon."""
+    with database.transaction():
+        rows = database.query("SELECT revision, lexicon, sources, source_passages FROM space")
+        if not rows or rows[0][1] != lexicon.revision:
+            return None
+        now = corpora.sizes()
+    then = dict(zip(rows[0][2], rows[0][3], strict=True))
+    changed, total = sum(size for _, size in then.items() ^ now.items()), sum(now.values())
+    return rows[0][0] if changed <= (TOLERATED_CHANGE * total if total > _ALWAYS_REBUILT else 0) else None
+
+
+def load_space(database: Database) -> Space:
+    with database.transaction():
+        [(passages,)] = database.query("SELECT passages FROM space")
+        rows = database.query("SELECT word, passages, vector FROM space_concepts ORDER BY position")
+    words, frequencies, vectors = zip(*rows, strict=True) if rows else ((), (), [np.zeros(0, np.float32)])
+    return Space(list(words), np.array(frequencies, int), np.concatenate(vectors).reshape(len(rows), len(vectors[0])), passages)
+
+
+def _reported(items: Iterable[Item], task: str, total: int, progress: Progress) -> Iterator[Item]:
+    for done, item in enumerate(items):
+        if done % 20_000 == 0:
+            progress.advance(task, done, total)
+        yield item
+    progress.advance(task, total, total)
+
+
+def rebuild_space(
+    database: Database, corpora: Corpora, index: Index, lexicon: Lexicon, progress: Progress
+) -> tuple[int, Space]:
+    """The new revision and its space. A large corpus is sampled by key."""
+    with database.transaction():
+        sizes, scope, lexicon_revision = corpora.sizes(), corpora.scope(corpora.select()), lexicon.revision
+    total = sum(sizes.values())
+    sample = min(total, space.MOST_PASSAGES)
+    passages = index.scan(scope, KEYS * sample // total) if total else ()
+    built, neighbours = build_space(
+        _reported(passages, "Concept space: passages", sample, progress),
+        lexicon.words(),
+        lambda done, words: progress.advance("Concept space: words", done, words),
+    )
+    with database.transaction(write=True):
+        [revision] = database.take_ids("space")
+        database.query("DELETE FROM space")
+        database.query("DELETE FROM space_concepts")
+        database.insert("space", [(revision, lexicon_revision, built.passages, list(sizes), list(sizes.values()))])
+        rows = zip(built.words, built.frequencies.tolist(), neighbours, built.vectors, strict=True)
+        database.insert("space_concepts", ((n, word, count, *near, vector) for n, (word, count, near, vector) in enumerate(rows)))
+    return revision, built

@@ -1,0 +1,115 @@
+"""A sense's topic: its cleaned contexts, summed into one vector and one list of counts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from topicsig.arrays import Floats, Sparse, softmax, strongest, unit
+from topicsig.corpus.contexts import Hit
+from topicsig.lexicon.senses import Sense
+from topicsig.signatures import retrieval
+from topicsig.signatures.candidates import Usage
+from topicsig.signatures.retrieval import Fetch, Query
+from topicsig.signatures.translation import Bridge
+
+
+@dataclass(frozen=True)
+class Gathering:
+    """Chosen on CoarseWSD's training files. A weight of 0 turns its part off."""
+
+    cap: int = 250  # contexts for each translation
+    half_distance: float = 16  # words
+    drop_names: bool = True
+    synonyms: float = 2.0
+    synonym_similarity: float = 0.4
+    clues: float = 0.5
+    own: float = 1.5  # the translations' own vectors, against their contexts'
+    hints: float = 1.0
+    cleaning_rounds: int = 2
+    sharpness: float = 20
+
+
+class Topic(NamedTuple):
+    hits: list[Hit]
+    matrix: Sparse  # hits by the space's words
+    weights: Floats  # how much each hit counts
+    vector: Floats
+    typicality: Floats  # of each hit
+    direct: int  # hits of the sense's own translations
+
+
+class _Gathered(NamedTuple):
+    hits: list[Hit]
+    matrix: Sparse
+    vectors: Floats
+    weights: Floats
+    anchor: Floats
+    direct: int
+
+
+def _anchor(sense: Sense, queries: Sequence[Query], bridge: Bridge, settings: Gathering) -> Floats:
+    """Where a sense lies before any context is read."""
+    own = unit(np.sum([query.weight * bridge.space.vector(query.term) for query in queries], axis=0))
+    return unit(own + settings.hints * unit(bridge.vectors(retrieval.hint_lemmas(sense)).sum(axis=0)))
+
+
+def _gather(sense: Sense, queries: list[Query], bridge: Bridge, fetch: Fetch, settings: Gathering) -> _Gathered:
+    hits: list[Hit] = []
+    weights: list[float] = []
+    seen: set[int] = set()
+
+    def ask(query: Query, cap: int) -> int:
+        found = fetch([query.term], cap, query.clues)
+        kept = [hit for hit in found if not (settings.drop_names and retrieval.in_name(hit))] or found
+        new = [hit for hit in kept if hit.passage.key not in seen]
+        seen.update(hit.passage.key for hit in new)
+        hits.extend(new)
+        # Each query has about the same say, so that one frequent, ambiguous translation cannot drown the rest.
+        weights.extend([query.weight / (len(new) + 10)] * len(new))
+        return len(found)
+
+    own = len(sense.translations)
+    full = [query for query in queries[:own] if ask(query, settings.cap) == settings.cap]
+    direct = len(hits)
+    for query in queries[own:]:
+        ask(query, settings.cap // 2)
+    for query in full if settings.clues else ():
+        others = [other for other in queries if other is not query]
+        if others or sense.hints:
+            anchor = _anchor(sense, others or [Query(query.term, 0)], bridge, settings)
+            ask(Query(query.term, settings.clues, retrieval.clues(anchor, query.term, bridge.space)), settings.cap // 4)
+    matrix = retrieval.context_matrix(hits, bridge.space, settings.half_distance)
+    vectors, anchor = retrieval.context_vectors(matrix, bridge), _anchor(sense, queries, bridge, settings)
+    return _Gathered(hits, matrix, vectors, np.array(weights, np.float32), anchor, direct)
+
+
+def find_topics(
+    senses: Sequence[Sense], usages: Sequence[Usage], bridge: Bridge, fetch: Fetch, settings: Gathering
+) -> list[Topic]:
+    senses = [sense._replace(translations=retrieval.terms_of(sense)) for sense in senses]
+    queries = [[Query(term) for term in sense.translations] for sense in senses]
+    if settings.synonyms:
+        anchors = np.array([_anchor(*pair, bridge, settings) for pair in zip(senses, queries, strict=True)])
+        found = retrieval.synonyms(senses, anchors, usages, bridge, settings.synonym_similarity)
+        for own, more in zip(queries, found, strict=True):
+            own += [Query(query.term, query.weight * settings.synonyms) for query in more]
+    gathered = [_gather(*pair, bridge, fetch, settings) for pair in zip(senses, queries, strict=True)]
+
+    def centres(weights: list[Floats]) -> Floats:
+        return unit(np.array([unit(w @ g.vectors) + settings.own * g.anchor for w, g in zip(weights, gathered, strict=True)]))
+
+    # A context that lies nearer to another sense is probably of that sense: 苹果 the company among 苹果 the fruit.
+    weights = [group.weights for group in gathered]
+    for _ in range(settings.cleaning_rounds):
+        vectors = centres(weights)
+        weights = [
+            group.weights * softmax(settings.sharpness * group.vectors @ vectors.T)[:, number]
+            for number, group in enumerate(gathered)
+        ]
+    return [
+        Topic(group.hits, group.matrix, weight, vector, group.vectors @ vector, group.direct)
+        for group, weight, vector in zip(gathered, weights, centres(weights), strict=True)
+    ]

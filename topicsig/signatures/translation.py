@@ -1,0 +1,102 @@
+"""Word-by-word translation between the concept space and English, as one sparse matrix."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from itertools import compress, count
+
+import numpy as np
+from scipy import sparse
+
+from topicsig.arrays import Floats, Sparse, unit
+from topicsig.language import english
+from topicsig.lexicon.concepts import Concept
+from topicsig.signatures.space import Space
+
+
+_ONE = np.ones(1, np.float32)
+_SURE = 150  # passages: a word seen this often owes half as much to its characters as an unseen one
+_CHARACTER_WEIGHT = 2.5
+
+
+def widen(space: Space, words: Iterable[str]) -> Space:
+    """Add the words that the corpus lacks, and steady the rare ones, from the characters in them.
+
+    Words that share a character tend to share a topic (舰: 军舰, 舰首, 护卫舰), so a character's vector is
+    the mean of its words' vectors.
+    """
+    if not space.words:
+        return space
+    every = space.words + sorted(word for word in words if word not in space.positions and 1 < len(word) < 7)
+    known = len(space.words)
+    lengths = np.fromiter(map(len, every), np.int32, len(every))
+    ends = np.cumsum(lengths, dtype=np.int32)
+    codes = np.frombuffer("".join(every).encode("utf-32-le"), np.int32)
+    used = np.bincount(codes) > 0
+    shares = np.repeat(1 / lengths, lengths).astype(np.float32) * (codes > 127)
+    shares[ends - 1] *= 1.5  # the last character is usually the head
+    spelling = sparse.csr_array((shares, (np.cumsum(used, dtype=np.int32) - 1)[codes], np.append(np.int32(0), ends)))
+    holders = spelling[:known].T * np.log1p(space.frequencies).astype(np.float32)
+    characters = holders @ space.vectors / (holders.sum(axis=1) + 2)[:, None]
+
+    frequencies = np.pad(space.frequencies, (0, len(every) - known), constant_values=1)
+    doubt = (_CHARACTER_WEIGHT * _SURE / (_SURE + frequencies)).astype(np.float32)
+    vectors = (spelling * doubt[:, None]).tocsr() @ characters
+    vectors[:known] += space.vectors
+    # A word whose characters say little stays short.
+    norms = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    vectors /= np.maximum(norms, 0.7)[:, None]
+    if not (informed := norms > 0)[known:].all():
+        informed[:known] = True
+        frequencies, vectors, every = frequencies[informed], vectors[informed], list(compress(every, informed))
+    return Space(every, frequencies, vectors, space.passages)
+
+
+class Bridge:
+    """A concept space and a lexicon, joined. `matrix` has a row for each English lemma."""
+
+    def __init__(self, space: Space, concepts: Mapping[str, Concept]) -> None:
+        self.space, self.concepts = space, concepts
+        rows: dict[str, int] = defaultdict(count().__next__)
+        lemmas: list[str] = []
+        weights, sizes = [], []
+        for word in space.words:
+            # Chinese text names many things in English: iphone, dna, jazz.
+            concept = concepts.get(word)
+            found = concept.english if concept else [english.lemma(word)] * word.isascii()
+            lemmas += found
+            weights.append(concept.weights if concept else _ONE[: len(found)])
+            sizes.append(len(found))
+        indices = np.fromiter(map(rows.__getitem__, lemmas), np.int32, len(lemmas))
+        cells = np.concatenate([_ONE[:0], *weights]), indices, np.cumsum([0, *sizes])
+        self.lemmas, self.rows = list(rows), dict(rows)
+        self.matrix: Sparse = sparse.csc_array(cells, (len(rows), len(space.words))).tocsr()
+
+    @cached_property
+    def background(self) -> Floats:
+        """Each Chinese word's share of the corpus."""
+        shares: Floats = (self.space.frequencies / self.space.frequencies.sum()).astype(np.float32)
+        return shares
+
+    @cached_property
+    def centre(self) -> Floats:
+        return self.background @ self.space.vectors
+
+    @cached_property
+    def english_background(self) -> Floats:
+        shares: Floats = self.matrix @ self.background
+        return shares
+
+    @cached_property
+    def mixture(self) -> Sparse:
+        """For each lemma, the share of each of its translations. Frequent ones have surer vectors."""
+        weighted = self.matrix @ sparse.diags_array(np.log1p(self.space.frequencies).astype(np.float32))
+        return sparse.diags_array(1 / weighted.sum(axis=1)) @ weighted
+
+    def vectors(self, lemmas: list[str]) -> Floats:
+        """The lemmas' vectors: zero for one that the lexicon lacks."""
+        rows = np.array([self.rows.get(lemma, -1) for lemma in lemmas], int)
+        return unit((self.mixture[rows] @ self.space.vectors) * (rows >= 0)[:, None])
+
+    def label(self, word: str) -> str:
+        return self.concepts[word].label if word in self.concepts else word
