@@ -48,6 +48,7 @@ CREATE TABLE entries (
     synset text NOT NULL
 );
 CREATE INDEX entries_by_word ON entries (word);
+CREATE INDEX entries_by_synset ON entries (synset) WHERE synset <> '';
 
 -- The entries whose glosses hold an English lemma.
 CREATE TABLE english_index (

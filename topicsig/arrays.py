@@ -1,5 +1,8 @@
 """Array types and the few operations that every method shares."""
 
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import count
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -22,9 +25,21 @@ def softmax(scores: Floats) -> Floats:
     return powers / totals
 
 
-def strongest(values: Floats | Ints, count: int) -> Ints:
-    """Positions of the `count` highest values, highest first. The earlier position wins a tie."""
-    if len(values) > count > 0:
-        candidates = np.flatnonzero(values >= np.partition(values, -count)[-count])
-        return candidates[np.argsort(-values[candidates], kind="stable")[:count]]
-    return np.argsort(-values, kind="stable")[:count]
+def strongest(values: Floats | Ints, most: int) -> Ints:
+    """Positions of the `most` highest values, highest first. The earlier position wins a tie."""
+    if len(values) > most > 0:
+        candidates = np.flatnonzero(values >= np.partition(values, -most)[-most])
+        return candidates[np.argsort(-values[candidates], kind="stable")[:most]]
+    return np.argsort(-values, kind="stable")[:most]
+
+
+def feature_matrix(rows: Sequence[Mapping[str, float]]) -> tuple[list[str], Sparse]:
+    """The features' names, and a sparse matrix of their values in each row."""
+    from scipy import sparse
+
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    columns = np.array([numbers[feature] for row in rows for feature in row], np.int32)
+    values = np.array([value for row in rows for value in row.values()], float)
+    return list(numbers), sparse.csr_array((values, columns, np.cumsum([0, *map(len, rows)])), (len(rows), len(numbers)))
+
+

@@ -1,5 +1,7 @@
 """Every failure that a user can mend. A message is one line, and says what to do."""
 
+from typing import Any
+
 
 class TopicsigError(Exception):
     """The root of this package's errors."""
@@ -23,3 +25,14 @@ class NotFoundError(TopicsigError):
 
 class TrainingError(TopicsigError):
     """A word that the corpora and the lexicon cannot teach."""
+
+
+class PartialError(TopicsigError):
+    """A job did all that it could, but not all that was asked. `result` is what it would have returned."""
+
+    def __init__(self, problems: list[str], result: Any) -> None:
+        super().__init__(problems, result)
+        self.problems, self.result = problems, result
+
+    def __str__(self) -> str:
+        return "\n".join(self.problems)

@@ -1,6 +1,6 @@
 """Whether the index holds what the store says, and making it so."""
 
-from topicsig.corpus.storage import Corpora, Corpus, Source
+from topicsig.corpus.storage import Corpora, Corpus, File
 from topicsig.errors import StackError
 from topicsig.index import Index
 
@@ -17,11 +17,26 @@ def disagreement(corpora: Corpora, index: Index, corpus: Corpus) -> str | None:
     return f"The corpus {corpus.name!r} should have {expected:,} passages, and its index has {held:,}."
 
 
-def lost_sources(corpora: Corpora, index: Index, corpus: Corpus) -> list[Source]:
-    """The sources of which the index has less than the store recorded. A missing index is made again."""
-    index.create(corpus.index_name)
-    index.flush(corpus.index_name)
-    return [s for s in corpora.sources(corpus) if index.count_source(corpus.index_name, s.id) < s.passages]
+def forget_lost(corpora: Corpora, index: Index, corpus: Corpus) -> list[File]:
+    """Forget each source of which the index has less than the store recorded, and return its files.
+
+    An index that holds more than the store knows of, or cannot be read at all, is made anew.
+    """
+    name, files, sources = corpus.index_name, corpora.files(corpus), corpora.sources(corpus)
+    index.create(name)
+    if index.is_damaged(name):
+        index.drop(name)
+        index.create(name)
+    index.flush(name)
+    held = {source.id: index.count_source(name, source.id) for source in sources}
+    lost = {source.id for source in sources if held[source.id] < source.passages}
+    corpora.purge(corpus, index, sorted(lost))
+    if disagreement(corpora, index, corpus):
+        index.drop(name)
+        index.create(name)
+        corpora.purge(corpus, index, list(held))
+        return list(files)
+    return [file for file, source in files.items() if source in lost]
 
 
 def prepare(corpora: Corpora, index: Index, corpus: Corpus) -> None:

@@ -14,8 +14,9 @@ from topicsig.corpus import workers
 from topicsig.corpus.documents import Document, Unreadable
 from topicsig.corpus.inputs import Clutter, Found, Input, Unpacked
 from topicsig.corpus.passages import ids_needed
+from topicsig.corpus.report import IngestReport
 from topicsig.corpus.storage import Corpora, Corpus, File, Source
-from topicsig.errors import InputError
+from topicsig.errors import InputError, PartialError
 from topicsig.index import IDS_PER_SOURCE, Index
 from topicsig.progress import Progress
 from topicsig.settings import Settings
@@ -24,16 +25,6 @@ BATCH_CHARACTERS = 1_000_000
 _BATCH_ITEMS = 10_000
 CHECKPOINT_SECONDS = 2.0
 _PROBLEMS_PER_FILE = 5
-
-
-@dataclass
-class IngestReport:
-    documents: int = 0
-    passages: int = 0
-    skipped: int = 0  # documents with no Chinese, bad records, and files that hold no text
-    unchanged: int = 0  # files that the corpus held already
-    garbled: int = 0  # passages left out
-    problems: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -52,7 +43,8 @@ class Ingest:
         self._corpora, self._index, self._corpus, self._progress = corpora, index, corpus, progress
         self._known = {source.digest: source for source in corpora.sources(corpus) if source.state != "stale"}
         self._stored = corpora.files(corpus)
-        self._report = IngestReport()
+        self._skipped = self._unchanged = 0
+        self._problems: list[str] = []
         self._batch = _Batch()
         self._seen: dict[str, Source | None] = {}
         self._unpacked: set[str] = set()
@@ -87,9 +79,9 @@ class Ingest:
             elif isinstance(found, Unpacked):
                 self._unpacked.update(filter(None, found))
             elif isinstance(found, Clutter):
-                self._report.skipped += 1
+                self._skipped += 1
             else:
-                self._problem(str(found))
+                self._problems.append(str(found))
             if self._batch.full:
                 yield self._seal()
         yield self._seal()
@@ -98,7 +90,7 @@ class Ingest:
         source = self._known.setdefault(found.digest, Source(found.digest, found.file.path))
         self._seen[found.file.path] = source
         if source.state != "loading":
-            self._report.unchanged += 1
+            self._unchanged += 1
         else:
             try:
                 for place, document in islice(self._places(found), source.pieces, None):
@@ -107,7 +99,7 @@ class Ingest:
                     if self._batch.full:
                         yield self._seal()
             except InputError as error:
-                self._problem(str(error))
+                self._problems.append(str(error))
                 self._failed.add(self._known.pop(found.digest))
                 self._seen[found.file.path] = None
                 self._batch.pieces = [piece for piece in self._batch.pieces if piece[0] is not source]
@@ -120,17 +112,13 @@ class Ingest:
         place = bad = 0
         for item in found.read():
             if isinstance(item, Unreadable):
-                self._report.skipped += 1
+                self._skipped += 1
                 if (bad := bad + 1) <= _PROBLEMS_PER_FILE:
-                    self._problem(f"{found.file.path}: {item.cause}, and was skipped. Mend it, or check --format and --field.")
+                    self._problems.append(f"{found.file.path}: {item.cause}, and was skipped. Mend it, or check --format and --field.")
                 continue
             yield place, item
             if (place := place + ids_needed(item)) >= IDS_PER_SOURCE - 1_000_000:
                 raise InputError(f"{found.file.path}: holds too many documents for one file. Split it.")
-
-    def _problem(self, message: str) -> None:
-        self._report.problems.append(message)
-        self._progress.warn(message)
 
     def _seal(self) -> tuple[_Batch, workers.Job]:
         batch, self._batch = self._batch, _Batch()
@@ -140,15 +128,12 @@ class Ingest:
         return batch, [(source.id * IDS_PER_SOURCE + place, document) for source, place, document in batch.pieces]
 
     def _count(self, source: Source, document: Document, outcome: workers.Outcome) -> None:
-        added = self._added.get(source) or self._added.setdefault(source, IngestReport())
         taken = outcome.passages > 0 and not document.continued
         source.pieces += 1
         source.documents += taken
         source.passages += outcome.passages
-        added.documents += taken
-        added.passages += outcome.passages
-        added.skipped += not (taken or document.continued)
-        added.garbled += outcome.garbled
+        added = IngestReport(taken, outcome.passages, not (taken or document.continued), 0, outcome.garbled)
+        self._added[source] = self._added.get(source, IngestReport()).plus(added)
 
     def _checkpoint(self, touched: set[Source], finished: list[tuple[File, Source]], gone: list[str]) -> None:
         if finished:
@@ -161,15 +146,14 @@ class Ingest:
         self._corpora.purge(self._corpus, self._index, [source.id for source in [*halves, *self._failed] if source.id])
 
     def _total(self) -> IngestReport:
-        report = self._report
+        report = IngestReport(skipped=self._skipped, unchanged=self._unchanged)
         for source, added in self._added.items():
             if source not in self._failed:
-                report.documents += added.documents
-                report.passages += added.passages
-                report.skipped += added.skipped
-                report.garbled += added.garbled
+                report = report.plus(added)
                 if added.garbled:
                     self._progress.warn(f"{source.path}: left out {added.garbled:,} passages of garbled text.")
-        if not report.problems and not any(source and source.passages for source in self._seen.values()):
+        if self._problems:
+            raise PartialError(self._problems, report)
+        if not any(source and source.passages for source in self._seen.values()):
             raise InputError("Found no Chinese text. Check the paths, or give --encoding, --format or --field.")
         return report

@@ -1,0 +1,1 @@
+"""Labelled data, and scores against it."""

@@ -86,8 +86,8 @@ class TextFile:
 
     @cached_property
     def head(self) -> str:
-        """The start of the text, for recognising its format."""
-        return self.sample.decode(self.encoding, "ignore").lstrip()
+        """The start of the text, for recognising its format. A workbook has none."""
+        return "" if self.is_workbook else self.sample.decode(self.encoding, "ignore").lstrip()
 
     @cached_property
     def first_lines(self) -> list[str]:
@@ -145,3 +145,9 @@ def open_text(
     check_encoding(encoding)
     with reading(str(path)), open_bytes(path) as file:
         yield TextFile(str(path), file, encoding, candidates)
+
+
+def stream_text(path: Location, encoding: str | None = None) -> Iterator[str]:
+    """A file's text in pieces, with its line ends as they are."""
+    with open_text(path, encoding) as file:
+        yield from file.chunks(newline="")

@@ -48,6 +48,9 @@ class Index(Protocol):
     def create(self, name: str) -> None:
         """Make an index, unless it exists."""
 
+    def is_damaged(self, name: str) -> bool:
+        """Whether it is past reading for good."""
+
     def drop(self, name: str) -> None:
         """Remove an index, if it exists."""
 

@@ -80,6 +80,9 @@ class ElasticIndex:
             if refusal.kind != "resource_already_exists_exception":
                 raise
 
+    def is_damaged(self, name: str) -> bool:
+        return False  # a lost shard may come back with its node, so giving it up is for the cluster's owner
+
     def drop(self, name: str) -> None:
         self._client.request("DELETE", self._path(name) + ".data", ignore_unavailable=True)
 

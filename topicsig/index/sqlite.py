@@ -99,6 +99,17 @@ class SQLiteIndex:
             with suppress(FileExistsError):
                 self._path(name).hardlink_to(draft)
 
+    def is_damaged(self, name: str) -> bool:
+        with self._errors(name):
+            try:
+                with closing(self._connect(name)) as connection:
+                    connection.execute("SELECT 1 FROM passages LIMIT 1")
+                    return bool(connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",))
+            except sqlite3.DatabaseError as error:
+                if error.sqlite_errorcode in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR):
+                    return True
+                raise
+
     def drop(self, name: str) -> None:
         if writer := self._writers.pop(name, None):
             writer.close()

@@ -82,6 +82,11 @@ def tag(word: str) -> str:
     return tagged[-1][1] if tagged else "x"
 
 
+def is_content(word: str) -> bool:
+    """Whether it is Chinese, and not a particle, conjunction, preposition, pronoun or interjection."""
+    return bool(has_chinese(word)) and tag(word)[0] not in "ucpryeo"
+
+
 @cache
 def _dictionary() -> str:
     spec = find_spec("jieba")

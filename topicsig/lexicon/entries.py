@@ -28,7 +28,7 @@ class Meaning(NamedTuple):
 
 def meanings(entry: Entry) -> Iterator[Meaning]:
     """What the glosses say that the word means, without cross-references, classifiers and pronunciations."""
-    for gloss in entry.glosses:
+    for gloss in () if entry.synset else entry.glosses:  # a synset's gloss defines, and does not translate
         if not _NOT_A_MEANING.match(gloss):
             gloss = _REFERENCE.sub("", gloss)
             for part in re.split(r";(?![^(]{0,200}\))", gloss) if ";" in gloss else [gloss]:

@@ -82,6 +82,16 @@ def merged(first: Sense, second: Sense) -> Sense:
     )
 
 
+def given_priors(senses: Sequence[Sense]) -> list[float] | None:
+    """The senses' shares, where any has a prior. Those with none divide what is left of 1, or get the mean."""
+    given = [sense.prior for sense in senses if sense.prior]
+    if not given:
+        return None
+    left = (1 - sum(given)) / max(1, len(senses) - len(given))
+    priors = [sense.prior or (left if left > 0 else sum(given) / len(given)) for sense in senses]
+    return [prior / sum(priors) for prior in priors]
+
+
 def fingerprint(senses: Iterable[Sense]) -> str:
     """Changes with anything that a model learns from or answers with."""
     parts = sorted([s.sense, sorted(s.translations), sorted(s.hints), str(s.prior), s.synset] for s in senses)

@@ -22,7 +22,7 @@ class Imported(NamedTuple):
     entries: int
 
 
-def _by_word(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
+def by_word(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
     grouped: dict[str, list[Entry]] = {}
     for entry in entries:
         grouped.setdefault(entry.word, []).append(entry)
@@ -61,7 +61,7 @@ class Lexicon:
         database = self._database
         old = database.query("DELETE FROM entries WHERE dictionary = ? RETURNING word", dictionary)
         words = list({*(word for (word,) in old), *(entry.word for entry in entries)})
-        grouped = _by_word([*self.entries(words), *entries])
+        grouped = by_word([*self.entries(words), *entries])
         numbered = list(zip(database.take_ids("entries", len(entries)), entries, strict=True))
         database.insert("entries", ((n, dictionary, e.word, e.traditional, e.pinyin, e.glosses, e.synset) for n, e in numbered))
 
@@ -81,6 +81,10 @@ class Lexicon:
 
     def entries(self, words: Iterable[str]) -> list[Entry]:
         return self._select("word", words)
+
+    def synset_members(self, synsets: Iterable[str]) -> list[Entry]:
+        rows = self._database.query(f"{_ENTRIES} WHERE synset <> '' AND synset IN (?*) ORDER BY id", list(synsets))
+        return list(map(Entry._make, rows))
 
     def holding(self, word: str) -> list[Entry]:
         """The entries with this English word in a meaning."""

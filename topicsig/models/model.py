@@ -20,7 +20,7 @@ class Dimension(NamedTuple):
 class Model:
     """An occurrence's score for each sense is `bias` plus the weights of its features, each times its value.
 
-    `settings["features"]` names how features are taken from text: see `scoring.SCORERS`. Where
+    `settings["features"]` names how features are taken from text: see `methods.scorer_for`. Where
     `settings["signals"]` lists encoders, their output times `vectors` is added.
     """
 
@@ -49,3 +49,11 @@ class Model:
     @property
     def labelled(self) -> bool:
         return not self.inventory
+
+    def plus(self, features: Sequence[str], weights: Floats, mixing: Floats | float = 1.0) -> tuple[list[str], Floats]:
+        """This model's features and weights, scaled or mixed by a matrix, with more added."""
+        rows = {feature: row for row, feature in enumerate(dict.fromkeys([*self.features, *features]))}
+        total = np.zeros((len(rows), weights.shape[1]), np.float32)
+        total[: len(self.features)] = np.dot(self.weights, mixing)
+        total[[rows[feature] for feature in features]] += weights
+        return list(rows), total

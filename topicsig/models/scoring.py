@@ -1,7 +1,8 @@
 """A model's scores for occurrences."""
 
 from collections.abc import Callable
-from typing import NamedTuple, Protocol
+from itertools import count
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -59,3 +60,29 @@ class WindowScorer:
             return words, (weights[number] * values[number, :, None])[:-1]
 
         return Scores((values[:, None, :] @ weights)[:, 0] + self._bias, rows[:, BAG].any(axis=1), terms)
+
+
+Extractor = Callable[[Occurrences, dict[str, Any]], list[dict[str, float]]]
+
+
+class NamedScorer:
+    """For features that are made one occurrence at a time. A name ends with the word that it stands for."""
+
+    def __init__(self, model: Model, extract: Extractor) -> None:
+        self._settings, self._weights, self._bias, self._extract = model.settings, model.weights, model.bias, extract
+        self._rows = dict(zip(model.features, count()))
+
+    def __call__(self, occurrences: Occurrences) -> Scores:
+        found = self._extract(occurrences, self._settings)
+        known = [{name: value for name, value in row.items() if name in self._rows} for row in found]
+
+        def parts(number: int) -> Floats:
+            row = known[number]
+            return self._weights[[self._rows[name] for name in row]] * np.fromiter(row.values(), float)[:, None]
+
+        def terms(number: int) -> tuple[list[str], Floats]:
+            tags = ("tag", "class", "given:tag", "pair", "given:pair")
+            return ["" if name.startswith(tags) else name.partition(" ")[2] for name in known[number]], parts(number)
+
+        values = np.array([parts(number).sum(axis=0) for number in range(len(known))]) + self._bias
+        return Scores(values, np.array(list(map(bool, found))), terms)

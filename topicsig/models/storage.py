@@ -60,3 +60,9 @@ def load_model(database: Database, listing: Listing, signatures: bool = True) ->
     arrays = np.stack(weights, axis=1), np.array(bias), np.stack(vectors)
     kept = [Signature(*row[5:]) for row in rows]
     return Model(listing.word, listing.method, senses, orjson.loads(settings), features, *arrays, kept, synsets, inventory)
+
+
+def remove_models(database: Database, word: str, method: str | None) -> None:
+    with database.transaction(write=True):
+        database.take_ids("models")
+        database.query("DELETE FROM models WHERE word = ? AND method = coalesce(?, method)", word, method)

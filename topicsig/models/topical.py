@@ -1,42 +1,30 @@
 """`topical`: each English word's weight for each sense, from the concept space and the senses' contexts."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 
 from topicsig.arrays import Floats, softmax, strongest, unit
 from topicsig.language import english
-from topicsig.lexicon.senses import Sense
+from topicsig.lexicon.senses import Sense, given_priors
+from topicsig.models.adaptation import adapt
+from topicsig.models.material import Material, Options
+from topicsig.models.model import Model
+from topicsig.models.occurrences import Instance
 from topicsig.signatures import retrieval
 from topicsig.signatures.candidates import Usage
-from topicsig.signatures.topics import Topic
+from topicsig.signatures.description import describe
+from topicsig.signatures.settings import Weighting
+from topicsig.signatures.topics import Topic, find_topics
 from topicsig.signatures.translation import Bridge
 
 
-@dataclass(frozen=True)
-class Weighting:
-    """Chosen on CoarseWSD's training files. A weight of 0 turns its part off."""
-
-    first_order: float = 0.03
-    smoothing: float = 1000
-    second_order: float = 1.0
-    focus: float = 6
-    phrases: float = 0.5
-    adjacent: float = 0.1
-    hints: float = 0.5
-    prior: float = 0.015
-    scale: float = 10
-    features: int = 8000
-    idf: float = 0
-    hub: float = 0
-    prune: float = 0.25
-
-
 def first_order(topics: Sequence[Topic], bridge: Bridge, smoothing: float) -> Floats:
-    """How much more often each lemma's translations occur in a sense's contexts than in the corpus."""
+    """The log of how much more often each lemma's translations occur in a sense's contexts than in the corpus."""
     ratios = []
     for topic in topics:
+        # Scaled so that they sum to the effective number of contexts.
         weights = topic.weights * topic.weights.sum() / max(topic.weights @ topic.weights, 1e-12)
         counts = weights @ topic.matrix
         shares = (bridge.matrix @ counts + smoothing * bridge.english_background) / (counts.sum() + smoothing)
@@ -50,16 +38,17 @@ def second_order(contrasts: Floats, bridge: Bridge, focus: float) -> Floats:
     return nearness
 
 
-def phrases(senses: Sequence[Sense], usages: Sequence[Usage], contrasts: Floats, bridge: Bridge, settings: Weighting) -> dict[str, Floats]:
-    """Weights from set phrases: "power plant" is 发电厂, which lies near 工厂 and shares its 厂."""
+def phrases(
+    senses: Sequence[Sense], usages: Sequence[Usage], contrasts: Floats, bridge: Bridge, settings: Weighting
+) -> dict[str, Floats]:
+    """Weights from set phrases: "interest rate" is 利息率, which lies near 利息 and holds it."""
     found: dict[str, Floats] = {}
     terms = list(map(retrieval.terms_of, senses))
     for usage in usages:
-        shared = np.array([any(term in usage.word for term in own) for own in terms])
-        similarity = contrasts @ bridge.space.vector(usage.word) + 0.3 * shared
+        holds = np.array([any(term in usage.word for term in own) for own in terms])
+        similarity = contrasts @ bridge.space.vector(usage.word) + 0.3 * holds
         vote = softmax(10 * similarity) * max(similarity.max(), 0)
-        lemmas = [*usage.others, *english.content_lemmas(usage.meaning.note)]
-        features = dict.fromkeys(lemmas, settings.phrases)
+        features = dict.fromkeys([*usage.others, *english.content_lemmas(usage.meaning.note)], settings.phrases)
         place = usage.lemmas.index(senses[0].word)
         for prefix, neighbour in ("-1", usage.lemmas[:place][-1:]), ("+1", usage.lemmas[place + 1 :][:1]):
             features |= {f"{prefix} {lemma}": settings.adjacent for lemma in neighbour if lemma in usage.others}
@@ -68,18 +57,57 @@ def phrases(senses: Sequence[Sense], usages: Sequence[Usage], contrasts: Floats,
     return found
 
 
-def weigh(senses, topics, usages, counts, bridge, settings):
+def _bias(senses: Sequence[Sense], topics: Sequence[Topic], bridge: Bridge, settings: Weighting) -> Floats:
+    """The user's priors; or else a slight lean to the senses whose translations are common."""
+    if (given := given_priors(senses)) is not None:
+        return np.log(given)
+    counts = [max(t.direct, sum(map(bridge.frequency, retrieval.terms_of(s)))) for s, t in zip(senses, topics, strict=True)]
+    return settings.prior * np.log(np.array(counts) + 10)
+
+
+def gather(senses: Sequence[Sense], usages: Sequence[Usage], material: Material, options: Options) -> list[Topic]:
+    settings = replace(options.gathering, cap=options.cap or options.gathering.cap)
+    topics = find_topics(senses, usages, material.bridge(), material.fetch, settings)
+    retrieval.require_contexts(senses, [topic.direct for topic in topics], material.warn)
+    return topics
+
+
+def weigh(
+    senses: Sequence[Sense], topics: Sequence[Topic], usages: Sequence[Usage], material: Material, options: Options
+) -> Model:
+    bridge, settings, word = material.bridge(), options.weighting, senses[0].word
     vectors = np.array([topic.vector for topic in topics], np.float32)
     contrasts = unit(vectors - vectors.mean(axis=0))
     weights = settings.second_order * second_order(contrasts, bridge, settings.focus)
     weights += settings.first_order * first_order(topics, bridge, settings.smoothing)
-    bg=bridge.english_background
-    weights -= settings.hub*(bg/bg.sum())@weights
-    weights *= ((np.log(1/(bg+1e-6))/10)**settings.idf)[:,None]
     weights -= weights.mean(axis=1, keepdims=True)
-    kept = strongest(np.ptp(weights, axis=1) * bg ** settings.prune, settings.features)
-    table = dict(zip([bridge.lemmas[row] for row in kept], weights[kept]))
-    for feature, vote in phrases(senses, usages, contrasts, bridge, settings).items():
-        table[feature] = table.get(feature, weights[bridge.rows[feature]] if feature in bridge.rows else 0) + vote
-    table.pop(senses[0].word, None)
-    return list(table), settings.scale*np.array(list(table.values())), settings.scale*settings.prior * np.log(np.array(counts) + 10)
+
+    extra = phrases(senses, usages, contrasts, bridge, settings)
+    for sense, unit_vector in zip(senses, np.eye(len(senses)), strict=True):
+        for lemma in retrieval.hint_lemmas(sense):
+            extra[lemma] = extra.get(lemma, 0) + settings.hints * unit_vector
+    for feature, vote in extra.items():
+        extra[feature] = vote + (weights[bridge.rows[feature]] if feature in bridge.rows else 0)
+    extra.pop(word, None)
+
+    worth = np.ptp(weights, axis=1) * bridge.english_background**0.2
+    worth[[bridge.rows[lemma] for lemma in (word, *extra) if lemma in bridge.rows]] = -1
+    kept = strongest(worth, settings.features)
+    kept = kept[worth[kept] >= 0]
+    return Model(
+        word,
+        "topical",
+        [sense.sense for sense in senses],
+        {"features": "window", "cap": options.cap or options.gathering.cap, "passages": bridge.space.passages},
+        [*extra, *map(bridge.lemmas.__getitem__, kept.tolist())],
+        np.vstack([*extra.values(), weights[kept]]),
+        _bias(senses, topics, bridge, settings),
+        vectors,
+        [describe(topic, bridge, material.sources) for topic in topics],
+    )
+
+
+def train(senses: Sequence[Sense], material: Material, options: Options, unlabelled: Sequence[Instance]) -> Model:
+    usages = material.usages(senses[0].word)
+    model = weigh(senses, gather(senses, usages, material, options), usages, material, options)
+    return adapt(model, unlabelled, keep_prior=given_priors(senses) is not None)

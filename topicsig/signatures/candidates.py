@@ -12,7 +12,8 @@ _LONGEST_PHRASE = 4  # content words
 class Usage(NamedTuple):
     """A meaning of a Chinese word that holds the English word."""
 
-    word: str
+    word: str  # Chinese
+    target: str  # English
     meaning: Meaning
     lemmas: list[str]  # all of the meaning's, in order
     others: list[str]  # its other content words
@@ -33,5 +34,5 @@ def usages(word: str, entries: Iterable[Entry]) -> list[Usage]:
             others = [lemma for lemma in lemmas if lemma != word and english.is_content(lemma)]
             if word in lemmas and len(others) < _LONGEST_PHRASE:
                 is_name = entry.pinyin[:1].isupper() or not meaning.text.islower()
-                found.append(Usage(entry.word, meaning, lemmas, others, rank, is_name))
+                found.append(Usage(entry.word, word, meaning, lemmas, others, rank, is_name))
     return found

@@ -17,14 +17,13 @@ from topicsig.language import chinese, english
 MOST_PASSAGES = 1_500_000
 MOST_WORDS = 100_000
 COLUMNS = 6000
-DIMENSIONS = 256
+DIMENSIONS = 200
 
 NEIGHBOURS = 20
 PMI_SHIFT = 1.0
 SINGULAR_POWER = 0.2
 _BASIS_ROWS = 24_000
 _BLOCK = 1000
-_FUNCTION_TAGS = "ucpryeo"
 
 
 @dataclass(frozen=True)
@@ -53,7 +52,7 @@ Neighbours = list[tuple[list[int], list[int]]]  # for each word: positions, and 
 def _is_topical(word: str) -> bool:
     if word.isascii():
         return word.isalpha() and english.is_content(word)
-    return bool(chinese.has_chinese(word)) and chinese.tag(word)[0] not in _FUNCTION_TAGS
+    return chinese.is_content(word)
 
 
 def _incidence(passages: Iterable[tuple[int, str]], known: Container[str]) -> tuple[list[str], Sparse]:

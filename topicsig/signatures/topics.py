@@ -1,11 +1,9 @@
 """A sense's topic: its cleaned contexts, summed into one vector and one list of counts."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
 from topicsig.arrays import Floats, Sparse, softmax, strongest, unit
 from topicsig.corpus.contexts import Hit
@@ -13,23 +11,11 @@ from topicsig.lexicon.senses import Sense
 from topicsig.signatures import retrieval
 from topicsig.signatures.candidates import Usage
 from topicsig.signatures.retrieval import Fetch, Query
+from topicsig.signatures.settings import Gathering
 from topicsig.signatures.translation import Bridge
 
-
-@dataclass(frozen=True)
-class Gathering:
-    """Chosen on CoarseWSD's training files. A weight of 0 turns its part off."""
-
-    cap: int = 250  # contexts for each translation
-    half_distance: float = 16  # words
-    drop_names: bool = True
-    synonyms: float = 2.0
-    synonym_similarity: float = 0.4
-    clues: float = 0.5
-    own: float = 1.5  # the translations' own vectors, against their contexts'
-    hints: float = 1.0
-    cleaning_rounds: int = 2
-    sharpness: float = 20
+_SYNONYM_SIMILARITY = 0.4
+_SHARPNESS = 20
 
 
 class Topic(NamedTuple):
@@ -39,6 +25,9 @@ class Topic(NamedTuple):
     vector: Floats
     typicality: Floats  # of each hit
     direct: int  # hits of the sense's own translations
+
+    def best(self, count: int) -> list[Hit]:
+        return [self.hits[number] for number in strongest(self.weights * np.maximum(self.typicality, 0.01), count)]
 
 
 class _Gathered(NamedTuple):
@@ -93,7 +82,7 @@ def find_topics(
     queries = [[Query(term) for term in sense.translations] for sense in senses]
     if settings.synonyms:
         anchors = np.array([_anchor(*pair, bridge, settings) for pair in zip(senses, queries, strict=True)])
-        found = retrieval.synonyms(senses, anchors, usages, bridge, settings.synonym_similarity)
+        found = retrieval.synonyms(senses, anchors, usages, bridge, _SYNONYM_SIMILARITY)
         for own, more in zip(queries, found, strict=True):
             own += [Query(query.term, query.weight * settings.synonyms) for query in more]
     gathered = [_gather(*pair, bridge, fetch, settings) for pair in zip(senses, queries, strict=True)]
@@ -106,7 +95,7 @@ def find_topics(
     for _ in range(settings.cleaning_rounds):
         vectors = centres(weights)
         weights = [
-            group.weights * softmax(settings.sharpness * group.vectors @ vectors.T)[:, number]
+            group.weights * softmax(_SHARPNESS * group.vectors @ vectors.T)[:, number]
             for number, group in enumerate(gathered)
         ]
     return [

@@ -8,7 +8,7 @@ from itertools import compress, count
 import numpy as np
 from scipy import sparse
 
-from topicsig.arrays import Floats, Sparse, unit
+from topicsig.arrays import Floats, Sparse
 from topicsig.language import english
 from topicsig.lexicon.concepts import Concept
 from topicsig.signatures.space import Space
@@ -56,7 +56,9 @@ class Bridge:
     """A concept space and a lexicon, joined. `matrix` has a row for each English lemma."""
 
     def __init__(self, space: Space, concepts: Mapping[str, Concept]) -> None:
-        self.space, self.concepts = space, concepts
+        self.known = len(space.words)  # the corpus's words come first
+        self.concepts = concepts
+        self.space = space = widen(space, concepts)
         rows: dict[str, int] = defaultdict(count().__next__)
         lemmas: list[str] = []
         weights, sizes = [], []
@@ -71,6 +73,10 @@ class Bridge:
         cells = np.concatenate([_ONE[:0], *weights]), indices, np.cumsum([0, *sizes])
         self.lemmas, self.rows = list(rows), dict(rows)
         self.matrix: Sparse = sparse.csc_array(cells, (len(rows), len(space.words))).tocsr()
+
+    def frequency(self, word: str) -> int:
+        position = self.space.positions.get(word, self.known)
+        return int(self.space.frequencies[position]) if position < self.known else 0
 
     @cached_property
     def background(self) -> Floats:
@@ -94,9 +100,13 @@ class Bridge:
         return sparse.diags_array(1 / weighted.sum(axis=1)) @ weighted
 
     def vectors(self, lemmas: list[str]) -> Floats:
-        """The lemmas' vectors: zero for one that the lexicon lacks."""
-        rows = np.array([self.rows.get(lemma, -1) for lemma in lemmas], int)
-        return unit((self.mixture[rows] @ self.space.vectors) * (rows >= 0)[:, None])
+        """Each lemma's mean of its translations' vectors: short where they disagree, and zero if it has none."""
+        known = [number for number, lemma in enumerate(lemmas) if lemma in self.rows]
+        vectors = np.zeros((len(lemmas), self.space.vectors.shape[1]), np.float32)
+        vectors[known] = self.mixture[[self.rows[lemmas[number]] for number in known]] @ self.space.vectors
+        return vectors
 
-    def label(self, word: str) -> str:
-        return self.concepts[word].label if word in self.concepts else word
+    def project(self, directions: Floats) -> Floats:
+        """Every lemma's vector times these columns."""
+        products: Floats = self.mixture @ (self.space.vectors @ directions.astype(np.float32))
+        return products

@@ -1,0 +1,3 @@
+from topicsig.cli import main
+
+main()

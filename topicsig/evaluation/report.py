@@ -1,0 +1,54 @@
+"""The result of an evaluation."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from topicsig.evaluation import scores
+from topicsig.evaluation.keys import answer_lines
+from topicsig.evaluation.scores import Comparison, Judged
+from topicsig.files.output import replacing
+from topicsig.files.text import Location
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    judged: Sequence[Judged]
+    settings: Mapping[str, Any]  # all that is needed to repeat it
+    models: Mapping[str, Mapping[str, Any]]  # each word's method and its settings
+
+    def rows(self) -> list[dict[str, Any]]:
+        """A row for each word, and then one for `ALL`."""
+        groups: dict[str, list[Judged]] = {}
+        for judged in self.judged:
+            groups.setdefault(judged.instance.word, []).append(judged)
+        seed = self.settings["seed"]
+        rows = [scores.score(word, [group], seed)._asdict() | {"settings": self.models.get(word, {})} for word, group in groups.items()]
+        overall = scores.score("ALL", list(groups.values()), seed)._asdict()
+        overall["mean_accuracy"] = sum(row["accuracy"] for row in rows) / len(rows)
+        overall["calibration_error"] = scores.calibration_error(self.judged)
+        return [*rows, overall | {"settings": self.settings}]
+
+    @property
+    def overall(self) -> dict[str, Any]:
+        return self.rows()[-1]
+
+    def confusion(self) -> list[dict[str, Any]]:
+        return scores.confusion(self.judged)
+
+    def errors(self) -> Iterator[dict[str, Any]]:
+        for judged in self.judged:
+            if judged.credit < 1 - 1e-9:
+                word, text, start, end, senses, identifier, *_ = judged.instance
+                context = {"left": text[max(0, start - 80) : start], "match": text[start:end], "right": text[end : end + 80]}
+                yield {"word": word, "id": identifier, "gold": list(senses), "sense": judged.sense, **context}
+
+    def compare(self, other: "Evaluation") -> Comparison:
+        """A paired test against another evaluation of the same instances."""
+        return scores.compare(self.judged, other.judged, self.settings["seed"])
+
+    def write_answers(self, path: Location) -> None:
+        """In the Senseval format."""
+        lines = answer_lines((j.instance.item, j.instance.id, j.answer) for j in self.judged)
+        with replacing(path) as draft:
+            draft.write_text("".join(lines), "utf-8")

@@ -1,0 +1,135 @@
+"""`linear`: logistic regression on the words around the target, and on their vectors in the concept space.
+
+The weights on vectors are turned into weights on words, so the model needs no concept space to run.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from topicsig.arrays import Floats, feature_matrix, strongest
+from topicsig.models import neighbours
+from topicsig.models.labels import Labels, labels_of, logistic_regression
+from topicsig.models.material import Material, Options
+from topicsig.models.model import Model
+from topicsig.models.occurrences import Analysed, Instance, Occurrences
+from topicsig.models.scoring import Scratch, WindowScorer
+from topicsig.models.windows import Vocabulary
+from topicsig.signatures.translation import Bridge
+
+# Each group's value, chosen by cross-validation on the training files. A higher value is a weaker penalty.
+CHINESE = {"character": 1.3, "sided": 1.1, "place": 1.3, "tag": 1.0, "clause": 0.6, "object": 3.0, "vector": 3.0}
+ENGLISH = {"word": 3.0, "place": 1.0, "vector": 2.5, "unlabelled": 0.15}
+INTERCEPT = 3.0
+_FOLDED_WORDS = 30_000
+_FOLDED_LEMMAS = 16_000
+_SIDES = {-1: "left", 1: "right"}
+_CLAUSE_END = set("，。；！？：,;")
+
+
+def chinese_features(context: Analysed) -> dict[str, float]:
+    found: dict[str, float] = {}
+
+    def add(group: str, name: str, share: float = 1.0) -> None:
+        found[name] = max(found.get(name, 0), CHINESE[group] * share)
+
+    pairs = list(zip(context.words, context.tags, strict=True))
+    sides = {-1: pairs[: context.target][::-1], 1: pairs[context.target + 1 :]}
+    length = sum(1 / (1 + distance / 4) ** 2 for side in sides.values() for distance in range(len(side))) ** 0.5
+    for sign, side in sides.items():
+        in_clause = True
+        for distance, (word, tag) in enumerate(side):
+            name = f"{_SIDES[sign]} {word}"
+            found[name] = found.get(name, 0) + CHINESE["vector"] / (1 + distance / 4) / length
+            for character in word:
+                add("character", f"character {character}", 1 / (1 + distance / 4))
+                add("sided", f"character-{_SIDES[sign]} {character}", 1 / (1 + distance / 2))
+            if distance < 2:
+                add("place", f"word{sign * (distance + 1):+} {word}")
+            if distance == 0:
+                add("place", f"edge{sign:+} {word[0 if sign > 0 else -1]}")
+                add("tag", f"tag{sign:+} {tag}")
+                add("tag", f"class{sign:+} {tag[0]}")
+            if in_clause := in_clause and word not in _CLAUSE_END:
+                if distance < 6:
+                    add("clause", f"tag-{_SIDES[sign]} {tag}")
+                if sign > 0 and tag in ("n", "nz", "vn", "an", "ns", "nr", "nt", "ng"):
+                    add("object", f"object {word[-1]}", 1 / (1 + distance / 3))
+    return found
+
+
+def extract(occurrences: Occurrences, settings: dict[str, Any]) -> list[dict[str, float]]:
+    return [chinese_features(c) if neighbours.has_context(c) else {} for c in neighbours.analyse(occurrences)]
+
+
+def _learn_chinese(word: str, occurrences: Occurrences, labels: Labels, bridge: Bridge) -> Model:
+    names, matrix = feature_matrix(extract(occurrences, {}))
+    space = bridge.space
+    # "left 医院" and "right 医院" have no weight of their own. They act through the word's vector.
+    parts = [name.partition(" ") for name in names]
+    sided = np.array([[side == name for name in _SIDES.values()] for side, _, _ in parts], float).reshape(-1, 2)
+    vectors = np.array([space.vector(rest) if any(row) else space.vector("") for (_, _, rest), row in zip(parts, sided, strict=True)])
+    left, right = (matrix @ (vectors.reshape(len(names), space.vectors.shape[1]) * side[:, None]) for side in sided.T)
+    plain = (matrix * ~sided.any(axis=1)).tocsr()
+    kernel = (plain @ plain.T).toarray() + left @ left.T + right @ right.T + (left + right) @ (left + right).T
+    duals = logistic_regression(kernel + INTERCEPT**2, labels)
+
+    table = dict(zip(names, plain.T @ duals, strict=True))
+    seen = (space.positions.get(rest, 0) for (_, _, rest), row in zip(parts, sided, strict=True) if any(row))
+    folded = sorted({*range(_FOLDED_WORDS), *seen} & {*range(len(space.words))})
+    for side, own in zip(_SIDES.values(), (left, right), strict=True):
+        weights = space.vectors[folded] @ ((own + left + right).T @ duals)
+        table.update(zip((f"{side} {space.words[position]}" for position in folded), weights, strict=True))
+    bias = INTERCEPT**2 * duals.sum(axis=0)
+    return Model(word, "linear", labels.senses, {"features": "linear"}, list(table), np.array(list(table.values())), bias)
+
+
+def _learn_english(
+    word: str, occurrences: Occurrences, labels: Labels, bridge: Bridge, base: Model | None, scratch: Scratch
+) -> Model:
+    assert occurrences.windows is not None
+    names, matrix = occurrences.windows.matrix(scratch.vocabulary)
+    scale = np.array([ENGLISH["place"] if " " in name else ENGLISH["word"] * (name != word) for name in names])
+    plain = (matrix * scale).tocsr()
+    summed = ENGLISH["vector"] * (matrix * (scale > 0)) @ bridge.vectors(names)
+    kernel = (plain @ plain.T).toarray() + summed @ summed.T + INTERCEPT**2
+    if base is None:
+        base = Model(word, "", ["none"], {}, [], np.zeros(0), np.zeros(1))
+    # Where the labels use the unlabelled model's sense names, its scores are the starting point.
+    # Either way they are features too, so that the labels can say which of its senses is which.
+    first = WindowScorer(base, scratch)(occurrences).values
+    start = np.equal.outer(base.senses, labels.senses).astype(float)
+    centring = ENGLISH["unlabelled"] * (1 if start.any() else 6) * (np.eye(len(base.senses)) - 1 / len(base.senses))
+    scores = first @ centring
+    duals = logistic_regression(kernel + scores @ scores.T, labels, first @ start)
+    mixing: Floats = start + centring @ scores.T @ duals
+
+    table = dict(zip(names, (plain.T @ duals) * scale[:, None], strict=True))
+    by_vector = ENGLISH["vector"] * bridge.project(summed.T @ duals)
+    kept = strongest(np.ptp(by_vector, axis=1) * bridge.english_background**0.2, _FOLDED_LEMMAS).tolist()
+    for row in {*kept, *(bridge.rows[name] for name in names if name in bridge.rows)} - {bridge.rows.get(word)}:
+        table[bridge.lemmas[row]] = table.get(bridge.lemmas[row], 0) + by_vector[row]
+    features, weights = base.plus(list(table), np.array(list(table.values())), mixing)
+    bias = base.bias @ mixing + INTERCEPT**2 * duals.sum(axis=0)
+    model = Model(word, "linear", labels.senses, {"features": "window"}, features, weights, bias)
+    if labels.senses == base.senses:
+        model.signatures, model.synsets = base.signatures, base.synsets
+    return model
+
+
+def learn(instances: Sequence[Instance], material: Material, options: Options) -> Model:
+    word, labels, bridge = instances[0].word, labels_of(instances), material.bridge()
+    if not bridge.space.words:
+        material.warn("No corpus is ingested. With one, `linear` also learns from words like those in the examples.")
+    scratch = Scratch(Vocabulary())
+    occurrences = Occurrences.of(instances, scratch.vocabulary)
+    if occurrences.windows is None:
+        model = _learn_chinese(word, occurrences, labels, bridge)
+    else:
+        base = material.unlabelled(word)
+        if base and set(labels.senses) <= set(base.senses):
+            labels = labels_of(instances, base.senses)  # a sense with no example yet is still a sense
+        model = _learn_english(word, occurrences, labels, bridge, base, scratch)
+    model.settings |= {"examples": len(instances), "passages": bridge.space.passages}
+    return model

@@ -1,0 +1,56 @@
+"""What the methods learn from. They reach the index and the store through this alone."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Protocol
+
+from topicsig.corpus.contexts import Hit
+from topicsig.errors import UsageError
+from topicsig.lexicon.concepts import Concept
+from topicsig.models.model import Model
+from topicsig.signatures.candidates import Usage
+from topicsig.signatures.settings import Gathering, Weighting
+
+if TYPE_CHECKING:  # it brings in scipy
+    from topicsig.signatures.translation import Bridge
+
+FEATURE_SETS = ("A1", "A2", "B1", "B2")
+
+
+@dataclass(frozen=True)
+class Options:
+    """None is the method's own default."""
+
+    cap: int | None = None  # contexts for each sense (context-group) or translation (topical)
+    window: int | None = None  # words in a context (context-group), or on each side (naive-bayes)
+    dimensions: int | None = None  # context-group
+    feature_set: str = "A1"  # naive-bayes; "best" chooses by cross-validation
+    seed: int = 0  # of the folds
+    encoders: Mapping[str, str] = field(default_factory=dict)  # role -> name or folder
+    gathering: Gathering = field(default_factory=Gathering)
+    weighting: Weighting = field(default_factory=Weighting)
+
+    def __post_init__(self) -> None:
+        for name, most in ("cap", 100_000), ("window", 1000), ("dimensions", 10_000):
+            if (value := getattr(self, name)) is not None and not 1 <= value <= most:
+                raise UsageError(f"--{name} must be from 1 to {most:,}.")
+        if self.feature_set not in (*FEATURE_SETS, "best"):
+            raise UsageError(f"The feature set must be one of {', '.join(FEATURE_SETS)}, or best.")
+
+
+class Material(Protocol):
+    def fetch(self, terms: Sequence[str], limit: int, clues: Sequence[str] = ()) -> list[Hit]: ...
+
+    def sources(self, hits: Sequence[Hit]) -> list[str]: ...
+
+    def usages(self, word: str) -> list[Usage]: ...
+
+    def concepts(self) -> Mapping[str, Concept]: ...
+
+    def bridge(self) -> "Bridge":
+        """Its space is empty when no corpus has been ingested."""
+
+    def unlabelled(self, word: str) -> Model | None:
+        """The word's `topical` model, if it has a current one."""
+
+    def warn(self, message: str) -> None: ...
