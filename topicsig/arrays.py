@@ -40,6 +40,6 @@ def feature_matrix(rows: Sequence[Mapping[str, float]]) -> tuple[list[str], Spar
     numbers: dict[str, int] = defaultdict(count().__next__)
     columns = np.array([numbers[feature] for row in rows for feature in row], np.int32)
     values = np.array([value for row in rows for value in row.values()], float)
-    return list(numbers), sparse.csr_array((values, columns, np.cumsum([0, *map(len, rows)])), (len(rows), len(numbers)))
-
-
+    return list(numbers), sparse.csr_array(
+        (values, columns, np.cumsum([0, *map(len, rows)])), (len(rows), len(numbers))
+    )

@@ -77,12 +77,14 @@ def run(
     try:
         for ticket, job in chain(first, jobs):
             running.append((ticket, pool.submit(_work, corpus, job)))
-            while len(running) > 2 * workers or running and running[0][1].done():
+            while len(running) > 2 * workers or (running and running[0][1].done()):
                 ticket, future = running.popleft()
                 yield ticket, future.result()
         for ticket, future in running:
             yield ticket, future.result()
     except loky.BrokenProcessPool:
-        raise StackError("A worker was killed, perhaps for want of memory. Run this again with fewer --workers.") from None
+        raise StackError(
+            "A worker was killed, perhaps for want of memory. Run this again with fewer --workers."
+        ) from None
     finally:
         pool.shutdown(kill_workers=not all(future.done() for _, future in running))

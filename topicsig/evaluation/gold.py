@@ -25,7 +25,7 @@ def _files(path: Location, split: str, encoding: str | None) -> Iterator[str]:
             with open_text(name, encoding) as file:
                 kind = format_of(file)
                 headed = kind == "spreadsheet" and spreadsheet.has_header(file)
-            if kind == "senseval" or headed or kind == "coarsewsd" and name.endswith(f"{split}.data.txt"):
+            if kind == "senseval" or headed or (kind == "coarsewsd" and name.endswith(f"{split}.data.txt")):
                 yield name
 
 
@@ -50,7 +50,9 @@ def _some(keys: Iterable[Key]) -> str:
 def check_ids(instances: Iterable[Instance], key: dict[Key, Weighted], name: str, warn: Warn) -> None:
     ids = {key_of(instance.item, instance.id) for instance in instances}
     if (strays := key.keys() - ids) and len(strays) == len(key):
-        raise InputError(f"No id in {name} matches an instance (such as {_some(strays)}). Check that they belong together.")
+        raise InputError(
+            f"No id in {name} matches an instance (such as {_some(strays)}). Check that they belong together."
+        )
     if strays:
         warn(f"{len(strays):,} ids in {name} match no instance, and are not scored: {_some(strays)}.")
 
@@ -62,10 +64,19 @@ def mend_labels(instances: list[Instance], warn: Warn) -> list[Instance]:
     for word, sense in counts:
         lemma, percent, rest = sense.partition("%")
         whole = f"{word}%{rest}"
-        if percent and lemma != word and word.endswith(lemma) and counts.get((word, whole), 0) > counts[word, sense]:
+        if (
+            percent
+            and lemma != word
+            and word.endswith(lemma)
+            and counts.get((word, whole), 0) > counts[word, sense]
+        ):
             mended[word, sense] = whole
             warn(f"Read the label {sense!r} as {whole!r} ({counts[word, sense]} times).")
-    return [i._replace(senses=[mended.get((i.word, s), s) for s in i.senses]) for i in instances] if mended else instances
+    return (
+        [i._replace(senses=[mended.get((i.word, s), s) for s in i.senses]) for i in instances]
+        if mended
+        else instances
+    )
 
 
 def load(gold: Gold, split: str, key: Location | None, encoding: str | None, warn: Warn) -> list[Instance]:
@@ -86,10 +97,15 @@ def unlabelled_text(paths: Iterable[Location], encoding: str | None) -> Iterator
     for name in (name for path in paths for name, clutter in walk(path) if not clutter):
         with open_text(name, encoding) as file:
             kind = format_of(file)
-            if kind == "senseval" or kind == "spreadsheet" and spreadsheet.has_header(file):
-                yield "\n".join(instance.text.replace("\n", " ") for instance in FORMATS[kind].read(file)), True
+            if kind == "senseval" or (kind == "spreadsheet" and spreadsheet.has_header(file)):
+                yield (
+                    "\n".join(instance.text.replace("\n", " ") for instance in FORMATS[kind].read(file)),
+                    True,
+                )
             else:
-                yield from ((block, kind == "coarsewsd") for block in blocks(file.chunks(), kind == "coarsewsd"))
+                yield from (
+                    (block, kind == "coarsewsd") for block in blocks(file.chunks(), kind == "coarsewsd")
+                )
 
 
 def by_word(instances: Iterable[Instance]) -> dict[str, list[Instance]]:

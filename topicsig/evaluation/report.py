@@ -23,7 +23,10 @@ class Evaluation:
         for judged in self.judged:
             groups.setdefault(judged.instance.word, []).append(judged)
         seed = self.settings["seed"]
-        rows = [scores.score(word, [group], seed)._asdict() | {"settings": self.models.get(word, {})} for word, group in groups.items()]
+        rows = [
+            scores.score(word, [group], seed)._asdict() | {"settings": self.models.get(word, {})}
+            for word, group in groups.items()
+        ]
         overall = scores.score("ALL", list(groups.values()), seed)._asdict()
         overall["mean_accuracy"] = sum(row["accuracy"] for row in rows) / len(rows)
         overall["calibration_error"] = scores.calibration_error(self.judged)
@@ -40,7 +43,11 @@ class Evaluation:
         for judged in self.judged:
             if judged.credit < 1 - 1e-9:
                 word, text, start, end, senses, identifier, *_ = judged.instance
-                context = {"left": text[max(0, start - 80) : start], "match": text[start:end], "right": text[end : end + 80]}
+                context = {
+                    "left": text[max(0, start - 80) : start],
+                    "match": text[start:end],
+                    "right": text[end : end + 80],
+                }
                 yield {"word": word, "id": identifier, "gold": list(senses), "sense": judged.sense, **context}
 
     def compare(self, other: "Evaluation") -> Comparison:

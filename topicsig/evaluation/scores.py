@@ -71,7 +71,10 @@ def many_to_one(judged: Sequence[Judged]) -> list[Judged]:
 def confusion(judged: Iterable[Judged]) -> list[dict[str, Any]]:
     counts = Counter((j.instance.word, j.gold, j.sense) for j in judged)
     cells = sorted(counts, key=lambda cell: (cell[0], cell[1], cell[2] or ""))
-    return [{"word": word, "gold": gold, "sense": sense, "count": counts[word, gold, sense]} for word, gold, sense in cells]
+    return [
+        {"word": word, "gold": gold, "sense": sense, "count": counts[word, gold, sense]}
+        for word, gold, sense in cells
+    ]
 
 
 def macro_f1(judged: Sequence[Judged]) -> float:
@@ -98,7 +101,18 @@ def score(word: str, groups: Sequence[Sequence[Judged]], seed: int = 0) -> Score
     count, credit = len(credits), float(credits.sum())
     f1 = sum(map(macro_f1, groups)) / len(groups)
     precision = credit / attempted if attempted else 0.0
-    return Score(word, count, credit / count, f1, low, high, commonest / count, attempted / count, precision, credit / count)
+    return Score(
+        word,
+        count,
+        credit / count,
+        f1,
+        low,
+        high,
+        commonest / count,
+        attempted / count,
+        precision,
+        credit / count,
+    )
 
 
 def compare(first: Sequence[Judged], second: Sequence[Judged], seed: int = 0) -> Comparison:
@@ -114,5 +128,7 @@ def calibration_error(judged: Sequence[Judged], bins: int = 10) -> float:
     """The expected gap between confidence and accuracy, over bins of equal width."""
     answered = [j for j in judged if j.answer]
     confidence = np.array([j.confidence for j in answered], float)
-    gaps = np.bincount(np.minimum(confidence * bins, bins - 1).astype(int), confidence - [j.credit for j in answered])
+    gaps = np.bincount(
+        np.minimum(confidence * bins, bins - 1).astype(int), confidence - [j.credit for j in answered]
+    )
     return float(np.abs(gaps).sum() / max(1, len(answered)))

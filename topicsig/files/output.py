@@ -36,8 +36,14 @@ def replacing(path: Location) -> Iterator[Path]:
 def write_csv(rows: Iterable[Mapping[str, Any]], stream: IO[str], separator: str = ",") -> None:
     """Rows under a header. A cell that a spreadsheet would run as a formula gets an apostrophe."""
     writer = csv.writer(stream, delimiter=separator, lineterminator="\n")
-    for number, row in enumerate(rows):
-        if number == 0:
-            writer.writerow(row)
-        cells = (" ".join(map(str, cell)) if isinstance(cell, list | tuple) else cell for cell in row.values())
-        writer.writerow(f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in cells)
+    columns: list[str] = []
+    for row in rows:
+        if not columns:
+            writer.writerow(columns := list(row))
+        cells = (
+            " ".join(map(str, cell)) if isinstance(cell, list | tuple) else cell
+            for cell in map(row.get, columns)
+        )
+        writer.writerow(
+            f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in cells
+        )

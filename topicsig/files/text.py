@@ -109,7 +109,9 @@ class TextFile:
         with self._decoded(newline) as text:
             while line := text.readline(limits.DOCUMENT_CHARACTERS + 1):
                 if len(line) > limits.DOCUMENT_CHARACTERS:
-                    raise InputError(f"has a line of over {limits.DOCUMENT_CHARACTERS:,} characters. Split it.")
+                    raise InputError(
+                        f"has a line of over {limits.DOCUMENT_CHARACTERS:,} characters. Split it."
+                    )
                 yield line
 
     def chunks(self, newline: str | None = None) -> Iterator[str]:

@@ -24,7 +24,9 @@ class Refused(StackError):
         self.status, self.kind = status, details.get("type", "")
         reason = " ".join(str(details.get("reason") or error or "no reason given").split())
         # A full disk is a 429 too, but waiting does not cure it.
-        self.passing = status in _BUSY and self.kind != "cluster_block_exception" or "SERVICE_UNAVAILABLE" in reason
+        self.passing = (
+            (status in _BUSY and self.kind != "cluster_block_exception") or "SERVICE_UNAVAILABLE" in reason
+        )
         if status in (401, 403) and self.kind != "cluster_block_exception":
             message = (
                 "Elasticsearch refused the user, password or API key. Check TOPICSIG_ELASTICSEARCH_USER, "
@@ -47,7 +49,11 @@ class Client:
             for url in map(urlsplit, (settings.elasticsearch_url or "").split()):
                 if url.password:
                     credentials = unquote(url.username or ""), unquote(url.password)
-                if url.scheme not in ("http", "https") or not url.hostname or "@" in url.path + url.query + url.fragment:
+                if (
+                    url.scheme not in ("http", "https")
+                    or not url.hostname
+                    or "@" in url.path + url.query + url.fragment
+                ):
                     raise ValueError
                 host = f"[{url.hostname}]" if ":" in url.hostname else url.hostname
                 port = url.port or (443 if url.scheme == "https" else 80)
@@ -94,7 +100,9 @@ class Client:
         while True:
             patient = next(waits)
             try:
-                reply = self._client.perform_request(method, path, params=params, headers=headers, body=body).body
+                reply = self._client.perform_request(
+                    method, path, params=params, headers=headers, body=body
+                ).body
             except elasticsearch.ApiError as error:
                 refusal = Refused(error.status_code, error.body)
                 if not (refusal.passing and patient) or (isinstance(body, bytes) and refusal.status == 429):
@@ -160,7 +168,9 @@ class Client:
         except Refused as refusal:
             return self._too_much(refusal, actions)
         results = (next(iter(item.values())) for item in reply["items"]) if reply["errors"] else ()
-        return {offset: Refused(item["status"], item) for offset, item in enumerate(results) if "error" in item}
+        return {
+            offset: Refused(item["status"], item) for offset, item in enumerate(results) if "error" in item
+        }
 
     def _too_much(self, refusal: Refused, actions: list[bytes]) -> dict[int, Refused]:
         """A request can be too large ever to pass, under `http.max_content_length` or the indexing pressure limit."""

@@ -63,7 +63,10 @@ class Lexicon:
         words = list({*(word for (word,) in old), *(entry.word for entry in entries)})
         grouped = by_word([*self.entries(words), *entries])
         numbered = list(zip(database.take_ids("entries", len(entries)), entries, strict=True))
-        database.insert("entries", ((n, dictionary, e.word, e.traditional, e.pinyin, e.glosses, e.synset) for n, e in numbered))
+        database.insert(
+            "entries",
+            ((n, dictionary, e.word, e.traditional, e.pinyin, e.glosses, e.synset) for n, e in numbered),
+        )
 
         holders: dict[str, list[int]] = {}
         for number, entry in numbered:
@@ -83,12 +86,16 @@ class Lexicon:
         return self._select("word", words)
 
     def synset_members(self, synsets: Iterable[str]) -> list[Entry]:
-        rows = self._database.query(f"{_ENTRIES} WHERE synset <> '' AND synset IN (?*) ORDER BY id", list(synsets))
+        rows = self._database.query(
+            f"{_ENTRIES} WHERE synset <> '' AND synset IN (?*) ORDER BY id", list(synsets)
+        )
         return list(map(Entry._make, rows))
 
     def holding(self, word: str) -> list[Entry]:
         """The entries with this English word in a meaning."""
-        rows = self._database.query("SELECT entries FROM english_index WHERE english = ?", english.lemma(word))
+        rows = self._database.query(
+            "SELECT entries FROM english_index WHERE english = ?", english.lemma(word)
+        )
         return self._select("id", (number for (numbers,) in rows for number in numbers))
 
     def lookup(self, term: str) -> list[Entry]:
@@ -99,7 +106,9 @@ class Lexicon:
         tokens = english.tokens(term)
         phrase = " ".join(["", *map(english.lemma, tokens), ""])
         found = []
-        for entry in self.holding(max(tokens, key=lambda t: (english.is_content(t), len(t)))) if tokens else ():
+        for entry in (
+            self.holding(max(tokens, key=lambda t: (english.is_content(t), len(t)))) if tokens else ()
+        ):
             texts = [" ".join(["", *map(english.lemma, english.tokens(m.text)), ""]) for m in meanings(entry)]
             if fits := [(text.count(" "), rank) for rank, text in enumerate(texts) if phrase in text]:
                 found.append((min(fits), entry))

@@ -40,8 +40,12 @@ def collect(blocks: Iterable[tuple[str, bool]], words: Sequence[str]) -> dict[st
         hits = np.flatnonzero(tokens.targets >= 0)
         bounds = np.array([*context_starts(text, lines), len(text)])
         context = bounds.searchsorted(tokens.starts[hits], "right")
-        spans = np.column_stack([tokens.starts[hits], tokens.ends[hits], bounds[context - 1], bounds[context]])
-        for number, (left, form, right) in zip(tokens.targets[hits], Occurrences(text, spans, None).snippets(), strict=True):
+        spans = np.column_stack(
+            [tokens.starts[hits], tokens.ends[hits], bounds[context - 1], bounds[context]]
+        )
+        for number, (left, form, right) in zip(
+            tokens.targets[hits], Occurrences(text, spans, None).snippets(), strict=True
+        ):
             word = words[number]
             key = xxh3_64_intdigest(english.fold(left + form + right).strip(), len(left))
             found[word][key] = Instance(word, left + form + right, len(left), len(left + form))
@@ -55,7 +59,9 @@ def design(occurrences: Occurrences, vocabulary: Vocabulary, word: str) -> tuple
     assert occurrences.windows is not None
     names, matrix = occurrences.windows.matrix(vocabulary)
     holders = np.bincount(matrix.indices, minlength=len(names))
-    scale = np.log(matrix.shape[0] / holders + 1) / 4 * [0.5 if " " in name else name != word for name in names]
+    scale = (
+        np.log(matrix.shape[0] / holders + 1) / 4 * [0.5 if " " in name else name != word for name in names]
+    )
     return names, matrix, scale * (holders > 1)
 
 
@@ -87,7 +93,9 @@ def adapt(model: Model, instances: Sequence[Instance], keep_prior: bool) -> Mode
     first = WindowScorer(model, scratch)(occurrences).values
     duals, bias = self_train(first, (scaled @ scaled.T).toarray(), keep_prior)
     used = np.flatnonzero(scale)
-    features, weights = model.plus([names[n] for n in used], ((scaled.T @ duals) * scale[:, None])[used], ANCHOR)
+    features, weights = model.plus(
+        [names[n] for n in used], ((scaled.T @ duals) * scale[:, None])[used], ANCHOR
+    )
     settings = model.settings | {"adapted": len(instances)}
     bias += (1 if keep_prior else ANCHOR) * model.bias
     return replace(model, settings=settings, features=features, weights=weights, bias=bias)

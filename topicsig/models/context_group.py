@@ -55,12 +55,16 @@ def _signature(contexts: Sequence[list[str]], concepts: Mapping[str, Concept]) -
 
 def _counts(rows: Sequence[Sequence[int]], width: int) -> Sparse:
     cells = np.fromiter(chain.from_iterable(rows), np.int32)
-    matrix = sparse.csr_array((np.ones(len(cells), np.float32), cells, np.cumsum([0, *map(len, rows)])), (len(rows), width))
+    matrix = sparse.csr_array(
+        (np.ones(len(cells), np.float32), cells, np.cumsum([0, *map(len, rows)])), (len(rows), width)
+    )
     matrix.sum_duplicates()
     return matrix
 
 
-def train(senses: Sequence[Sense], material: Material, options: Options, unlabelled: Sequence[Instance]) -> Model:
+def train(
+    senses: Sequence[Sense], material: Material, options: Options, unlabelled: Sequence[Instance]
+) -> Model:
     if unlabelled:
         raise UsageError("context-group follows the paper, which does not adapt. Use --method topical.")
     word, concepts = senses[0].word, material.concepts()
@@ -76,8 +80,12 @@ def train(senses: Sequence[Sense], material: Material, options: Options, unlabel
     words = sorted({word for own in contexts for context in own for word in context})
     concept_of = {word: numbers[tuple(sorted(concepts[word].core))] for word in words}
     if not numbers:
-        raise TrainingError(f"The contexts of {word!r} hold no word that the lexicon knows. Ingest more text.")
-    counts = [_counts([[concept_of[word] for word in context] for context in own], len(numbers)) for own in contexts]
+        raise TrainingError(
+            f"The contexts of {word!r} hold no word that the lexicon knows. Ingest more text."
+        )
+    counts = [
+        _counts([[concept_of[word] for word in context] for context in own], len(numbers)) for own in contexts
+    ]
 
     # 5 and 6
     frequent, space = concept_space(sparse.vstack(counts, "csr"), dimensions)
@@ -111,5 +119,8 @@ def train(senses: Sequence[Sense], material: Material, options: Options, unlabel
             with_examples(_signature(own, concepts), found[:EXAMPLES], concepts, material.sources)
             for own, found in zip(contexts, hits, strict=True)
         ],
-        dimensions=[Dimension(names[n], top.tolist(), row[top].tolist()) for n, top, row in zip(frequent, tops, rows, strict=True)],
+        dimensions=[
+            Dimension(names[n], top.tolist(), row[top].tolist())
+            for n, top, row in zip(frequent, tops, rows, strict=True)
+        ],
     )

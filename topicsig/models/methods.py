@@ -12,7 +12,11 @@ from topicsig.models.model import Model
 from topicsig.models.occurrences import Instance
 from topicsig.models.scoring import NamedScorer, Scorer, Scratch, WindowScorer
 
-UNLABELLED = {"topical": "topical", "context-group": "context_group", "encoder": "encoder"}  # modules with `train`
+UNLABELLED = {
+    "topical": "topical",
+    "context-group": "context_group",
+    "encoder": "encoder",
+}  # modules with `train`
 LABELLED = {"linear": "linear", "naive-bayes": "naive_bayes", "encoder": "encoder"}  # modules with `learn`
 MOST_EXAMPLES = 10_000  # for one word
 MOST_LABELS = 500
@@ -29,10 +33,16 @@ def _module(method: str, table: dict[str, str]) -> Any:
 
 
 def train(
-    method: str, senses: Sequence[Sense], material: Material, options: Options, unlabelled: Sequence[Instance] = ()
+    method: str,
+    senses: Sequence[Sense],
+    material: Material,
+    options: Options,
+    unlabelled: Sequence[Instance] = (),
 ) -> Model:
     if len(senses) < 2:
-        raise TrainingError(f"{senses[0].word!r} has only one sense. Add another with: topicsig senses import FILE")
+        raise TrainingError(
+            f"{senses[0].word!r} has only one sense. Add another with: topicsig senses import FILE"
+        )
     model: Model = _module(method, UNLABELLED).train(senses, material, options, unlabelled)
     return replace(model, inventory=fingerprint(senses), synsets=[sense.synset for sense in senses])
 
@@ -40,7 +50,9 @@ def train(
 def learn(method: str, instances: Sequence[Instance], material: Material, options: Options) -> Model:
     word, senses = instances[0].word, {sense for instance in instances for sense in instance.senses}
     if len(instances) > MOST_EXAMPLES or len(senses) > MOST_LABELS:
-        raise InputError(f"{word!r} may have up to {MOST_EXAMPLES:,} examples and {MOST_LABELS} senses. Give a sample.")
+        raise InputError(
+            f"{word!r} may have up to {MOST_EXAMPLES:,} examples and {MOST_LABELS} senses. Give a sample."
+        )
     model: Model = _module(method, LABELLED).learn(instances, material, options)
     if len(model.senses) < 2:
         material.warn(f"All examples of {word!r} have one sense, so its model gives no other.")

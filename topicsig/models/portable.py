@@ -21,22 +21,41 @@ from topicsig.signatures.records import Signature
 FORMAT = "topicsig-models"
 VERSION = 1
 _PLAIN = ("word", "method", "senses", "settings", "features", "synsets", "inventory")
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError, RuntimeError, OverflowError)
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    LookupError,
+    TypeError,
+    ValueError,
+    RuntimeError,
+    OverflowError,
+)
 _DAMAGED = "is damaged, or is not a topicsig model file. Make it again with: topicsig export FILE"
 
 
 def write_models(models: Iterable[Model], path: Location) -> list[str]:
     """Write one model for each word, and return the words."""
     index: list[dict[str, str]] = []
-    with replacing(path) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+    with (
+        replacing(path) as draft,
+        zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+    ):
         for number, model in enumerate(models):
             described = {name: getattr(model, name) for name in _PLAIN}
-            described |= {"bias": model.bias.tolist(), "signatures": [each._asdict() for each in model.signatures]}
+            described |= {
+                "bias": model.bias.tolist(),
+                "signatures": [each._asdict() for each in model.signatures],
+            }
             archive.writestr(f"{number}.json", orjson.dumps(described))
             for name in "weights", "vectors":
-                archive.writestr(f"{number}.{name}", getattr(model, name).astype("<f4").tobytes(), zipfile.ZIP_STORED)
+                archive.writestr(
+                    f"{number}.{name}", getattr(model, name).astype("<f4").tobytes(), zipfile.ZIP_STORED
+                )
             index.append({"word": model.word, "method": model.method})
-        archive.writestr("manifest.json", orjson.dumps({"format": FORMAT, "version": VERSION, "models": index}))
+        archive.writestr(
+            "manifest.json", orjson.dumps({"format": FORMAT, "version": VERSION, "models": index})
+        )
     return [entry["word"] for entry in index]
 
 
@@ -57,7 +76,9 @@ class ModelFile:
                     raise InputError(f"has format {manifest['version']}, from a newer topicsig. Upgrade.")
                 if self._archive.testzip():
                     raise ValueError
-                self._numbers = {str(entry["word"]): number for number, entry in enumerate(manifest["models"])}
+                self._numbers = {
+                    str(entry["word"]): number for number, entry in enumerate(manifest["models"])
+                }
                 self.methods = {str(entry["word"]): str(entry["method"]) for entry in manifest["models"]}
             except _DAMAGE:
                 raise InputError(_DAMAGED) from None
@@ -67,10 +88,18 @@ class ModelFile:
         with reading(self._name):
             try:
                 described: dict[str, Any] = orjson.loads(self._archive.read(f"{number}.json"))
-                arrays = {name: np.frombuffer(self._archive.read(f"{number}.{name}"), "<f4") for name in ("weights", "vectors")}
+                arrays = {
+                    name: np.frombuffer(self._archive.read(f"{number}.{name}"), "<f4")
+                    for name in ("weights", "vectors")
+                }
                 kept = [Signature(**each) for each in described["signatures"]]
-                model = Model(**{name: described[name] for name in (*_PLAIN, "bias")}, **arrays, signatures=kept)
-                if not len(model.senses) == len(model.synsets) == len(kept) > 0 or "features" not in model.settings:
+                model = Model(
+                    **{name: described[name] for name in (*_PLAIN, "bias")}, **arrays, signatures=kept
+                )
+                if (
+                    not len(model.senses) == len(model.synsets) == len(kept) > 0
+                    or "features" not in model.settings
+                ):
                     raise ValueError
                 return model
             except _DAMAGE:

@@ -90,7 +90,9 @@ class Windows(NamedTuple):
 
         rows, slots = np.nonzero(self.ids >= KINDS)
         used, columns = np.unique(self.ids[rows, slots], return_inverse=True)
-        names, order = np.unique(np.array(list(map(vocabulary.name, used.tolist())), object), return_inverse=True)
+        names, order = np.unique(
+            np.array(list(map(vocabulary.name, used.tolist())), object), return_inverse=True
+        )
         cells = self.values()[rows, slots], (rows, order[columns])
         return names.tolist(), sparse.csr_array(cells, (len(self.ids), len(names)))
 
@@ -114,7 +116,9 @@ class Tokens:
         """The windows of these spans, each cut off at its context's bounds."""
 
         def around(places: Ints, lemmas: Ints, offsets: Ints) -> Ints:
-            low, first, last, high = (places.searchsorted(at).astype(np.int32)[:, None] for at in (lows, starts, ends, highs))
+            low, first, last, high = (
+                places.searchsorted(at).astype(np.int32)[:, None] for at in (lows, starts, ends, highs)
+            )
             slots = np.where(offsets < 0, first, last) + offsets.astype(np.int32)
             slots[(slots < low) | (slots >= high)] = -1
             return lemmas.take(slots)

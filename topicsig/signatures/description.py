@@ -15,13 +15,17 @@ EXAMPLES = 16
 Sources = Callable[[Sequence[Hit]], list[str]]
 
 
-def with_examples(signature: Signature, hits: Sequence[Hit], concepts: Mapping[str, Concept], sources: Sources) -> Signature:
+def with_examples(
+    signature: Signature, hits: Sequence[Hit], concepts: Mapping[str, Concept], sources: Sources
+) -> Signature:
     def english(hit: Hit) -> str:
         known = (concepts[word] for word in hit.words if len(word) > 1 and word in concepts)
         return " ".join(dict.fromkeys(lemma for concept in known for lemma in concept.english[:2]))
 
     texts = [hit.passage.text for hit in hits]
-    return signature._replace(examples=texts, example_sources=sources(hits), example_lemmas=list(map(english, hits)))
+    return signature._replace(
+        examples=texts, example_sources=sources(hits), example_lemmas=list(map(english, hits))
+    )
 
 
 def describe(topic: Topic, bridge: Bridge, sources: Sources) -> Signature:
@@ -35,6 +39,8 @@ def describe(topic: Topic, bridge: Bridge, sources: Sources) -> Signature:
     for place in strongest(weights, 2 * SIGNATURE_LENGTH).tolist():
         word = bridge.space.words[columns[place]]
         if weights[place] > 0 and len(rows) < SIGNATURE_LENGTH and word in bridge.concepts:
-            rows.setdefault(bridge.concepts[word].label, (word, round(100 * float(weights[place]), 4), int(counts[place])))
+            rows.setdefault(
+                bridge.concepts[word].label, (word, round(100 * float(weights[place]), 4), int(counts[place]))
+            )
     signature = Signature(len(topic.hits), list(rows), *map(list, zip(*rows.values(), strict=True)))
     return with_examples(signature, topic.best(EXAMPLES), bridge.concepts, sources)

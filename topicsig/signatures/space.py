@@ -67,7 +67,9 @@ def _incidence(passages: Iterable[tuple[int, str]], known: Container[str]) -> tu
     while texts := list(islice(distinct, 50_000)):
         tokens = pyarrow.compute.split_pattern(pyarrow.array(texts), " ")
         coded = tokens.values.dictionary_encode()
-        columns = np.fromiter(map(ids.__getitem__, coded.dictionary.to_pylist()), np.int32)[coded.indices.to_numpy()]
+        columns = np.fromiter(map(ids.__getitem__, coded.dictionary.to_pylist()), np.int32)[
+            coded.indices.to_numpy()
+        ]
         ones = np.ones(len(columns), bool)
         block = sparse.csr_array((ones, columns, tokens.offsets.to_numpy().copy()), (len(texts), len(ids)))
         block.sum_duplicates()
@@ -79,7 +81,11 @@ def _incidence(passages: Iterable[tuple[int, str]], known: Container[str]) -> tu
     # A small corpus has little but rare words. In a large one, those outside the lexicon are mostly names.
     least = 3 if len(seen) > 2000 else 1
     unknown_least = max(least, len(seen) // 30_000)
-    kept = [n for n, word in enumerate(words) if counts[n] >= (least if word in known else unknown_least) and _is_topical(word)]
+    kept = [
+        n
+        for n, word in enumerate(words)
+        if counts[n] >= (least if word in known else unknown_least) and _is_topical(word)
+    ]
     kept = sorted(kept, key=lambda n: (-counts[n], words[n]))[:MOST_WORDS]
     for number, block in enumerate(blocks):
         block.resize(block.shape[0], len(words))
@@ -132,7 +138,9 @@ def build_space(
         strength = pmi * np.sqrt(counts)
         np.fill_diagonal(strength[:, start:], 0)
         tops = [top[row[top] > 0] for row in strength for top in [strongest(row, NEIGHBOURS)]]
-        neighbours = [(top.tolist(), row[top].astype(int).tolist()) for top, row in zip(tops, counts, strict=True)]
+        neighbours = [
+            (top.tolist(), row[top].astype(int).tolist()) for top, row in zip(tops, counts, strict=True)
+        ]
         return sparse.csr_array(pmi), neighbours
 
     rows: list[Sparse] = []
@@ -145,4 +153,6 @@ def build_space(
     frequencies = np.diff(holders.indptr)
     basis = _basis(rows)
     vectors = unit(np.vstack([block.toarray() @ basis for block in rows]))
-    return Space(words, frequencies, unit(vectors - vectors.mean(axis=0)).astype(np.float32), total), neighbours
+    return Space(
+        words, frequencies, unit(vectors - vectors.mean(axis=0)).astype(np.float32), total
+    ), neighbours

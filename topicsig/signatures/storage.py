@@ -35,7 +35,12 @@ def load_space(database: Database) -> Space:
         [(passages,)] = database.query("SELECT passages FROM space")
         rows = database.query("SELECT word, passages, vector FROM space_concepts ORDER BY position")
     words, frequencies, vectors = zip(*rows, strict=True) if rows else ((), (), [np.zeros(0, np.float32)])
-    return Space(list(words), np.array(frequencies, int), np.concatenate(vectors).reshape(len(rows), len(vectors[0])), passages)
+    return Space(
+        list(words),
+        np.array(frequencies, int),
+        np.concatenate(vectors).reshape(len(rows), len(vectors[0])),
+        passages,
+    )
 
 
 def _reported(items: Iterable[Item], task: str, total: int, progress: Progress) -> Iterator[Item]:
@@ -64,7 +69,12 @@ def rebuild_space(
         [revision] = database.take_ids("space")
         database.query("DELETE FROM space")
         database.query("DELETE FROM space_concepts")
-        database.insert("space", [(revision, lexicon_revision, built.passages, list(sizes), list(sizes.values()))])
+        database.insert(
+            "space", [(revision, lexicon_revision, built.passages, list(sizes), list(sizes.values()))]
+        )
         rows = zip(built.words, built.frequencies.tolist(), neighbours, built.vectors, strict=True)
-        database.insert("space_concepts", ((n, word, count, *near, vector) for n, (word, count, near, vector) in enumerate(rows)))
+        database.insert(
+            "space_concepts",
+            ((n, word, count, *near, vector) for n, (word, count, near, vector) in enumerate(rows)),
+        )
     return revision, built

@@ -84,7 +84,9 @@ class Database(ABC):
         return int(self.query("SELECT value FROM counters WHERE name = ?", name)[0][0])
 
     def take_ids(self, name: str, count: int = 1) -> range:
-        [(last,)] = self.query("UPDATE counters SET value = value + ? WHERE name = ? RETURNING value", count, name)
+        [(last,)] = self.query(
+            "UPDATE counters SET value = value + ? WHERE name = ? RETURNING value", count, name
+        )
         return range(last - count + 1, last + 1)
 
     def migrate(self) -> None:
@@ -108,7 +110,9 @@ class Database(ABC):
     def _version(self, latest: int) -> int:
         tables = self._tables()
         if tables and not {"migrations", "counters", "corpora"} <= set(tables):
-            raise StackError("This workspace's schema holds another program's tables. Set TOPICSIG_WORKSPACE to a new name.")
+            raise StackError(
+                "This workspace's schema holds another program's tables. Set TOPICSIG_WORKSPACE to a new name."
+            )
         version = int(self.query("SELECT max(version) FROM migrations")[0][0]) if tables else 0
         if version > latest:
             raise StackError(

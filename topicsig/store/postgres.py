@@ -72,7 +72,9 @@ class PostgresDatabase(Database):
     def _connect(self) -> None:
         self._connection = psycopg.connect(**self._options | {"client_encoding": "UTF8"}, autocommit=True)
         if self._connection.info.parameter_status("server_encoding") != "UTF8":
-            raise StackError("This PostgreSQL database cannot hold Chinese. Create one with: createdb -E UTF8 -T template0")
+            raise StackError(
+                "This PostgreSQL database cannot hold Chinese. Create one with: createdb -E UTF8 -T template0"
+            )
         self._connection.adapters.register_dumper(None, _VectorDumper)
         self._connection.adapters.register_loader(_REAL.array_oid, _VectorLoader)
 
@@ -119,7 +121,10 @@ class PostgresDatabase(Database):
         return f"PostgreSQL failed: {cause}. Check the server and this user's rights, and run this again."
 
     def _tables(self) -> list[str]:
-        return [name for (name,) in self._query("SELECT tablename FROM pg_tables WHERE schemaname = ?", [self._schema])]
+        return [
+            name
+            for (name,) in self._query("SELECT tablename FROM pg_tables WHERE schemaname = ?", [self._schema])
+        ]
 
     def _script(self, sql: str) -> None:
         # Asked first, because even IF NOT EXISTS needs the right to create schemas.

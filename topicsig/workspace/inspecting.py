@@ -35,12 +35,18 @@ class TrainingContext(NamedTuple):
 
 
 class Inspecting(Tagging):
-    def signature(self, word: str, *, sense: str | None = None, top: int = 20, method: str | None = None) -> list[SignatureEntry]:
+    def signature(
+        self, word: str, *, sense: str | None = None, top: int = 20, method: str | None = None
+    ) -> list[SignatureEntry]:
         """The strongest concepts of each sense, or of one, in the word's newest model that was trained without labels."""
         word = headword(word)
         listings = [each for each in list_models(self._database, [word]) if method in (None, each.method)]
         if not (unlabelled := [each for each in listings if not each.labelled]):
-            raise NotFoundError(f"{word!r} was learned from labels, which gives no signature.") if listings else no_model(word, method)
+            raise (
+                NotFoundError(f"{word!r} was learned from labels, which gives no signature.")
+                if listings
+                else no_model(word, method)
+            )
         model = self._load(unlabelled[-1])
         return [
             SignatureEntry(word, model.senses[number], *row)
@@ -49,7 +55,9 @@ class Inspecting(Tagging):
             for row in list(zip(own.concepts, own.words, own.weights, own.counts, strict=True))[:top]
         ]
 
-    def training_contexts(self, word: str, *, sense: str | None = None, limit: int = 6000) -> Iterator[TrainingContext]:
+    def training_contexts(
+        self, word: str, *, sense: str | None = None, limit: int = 6000
+    ) -> Iterator[TrainingContext]:
         """Up to `limit` contexts of each sense, or of one, translated word by word as in the paper."""
         from topicsig.models.context_group import content_words
 
@@ -61,7 +69,9 @@ class Inspecting(Tagging):
                 before = content_words(hit._replace(words=hit.words[: hit.last]), concepts)
                 labels = [concepts[word].label for word in content_words(hit, concepts)]
                 position = len(set(labels[: len(before)]))
-                yield TrainingContext(each.word, each.sense, list(dict.fromkeys(labels)), position, hit.passage.text, source)
+                yield TrainingContext(
+                    each.word, each.sense, list(dict.fromkeys(labels)), position, hit.passage.text, source
+                )
 
 
 def as_senseval(contexts: Iterable[TrainingContext]) -> Iterator[str]:
@@ -70,6 +80,14 @@ def as_senseval(contexts: Iterable[TrainingContext]) -> Iterator[str]:
     def instance(number: int, context: TrainingContext) -> Instance:
         word, sense, concepts, position, *_ = context
         left, right = (" ".join(side).replace(",", "") for side in (concepts[:position], concepts[position:]))
-        return Instance(word, f"{left} {word} {right}", len(left) + 1, len(left) + 1 + len(word), [sense], f"{word}.{number}", word)
+        return Instance(
+            word,
+            f"{left} {word} {right}",
+            len(left) + 1,
+            len(left) + 1 + len(word),
+            [sense],
+            f"{word}.{number}",
+            word,
+        )
 
     return senseval.write(map(instance, count(1), contexts))

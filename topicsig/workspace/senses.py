@@ -18,12 +18,16 @@ SOURCES = ("lexicon", "wordnet")
 
 def english_headword(word: str) -> str:
     if has_chinese(word := headword(word)):
-        raise UsageError(f"{word!r} is Chinese. Its senses come from labelled examples: run `topicsig learn GOLD`.")
+        raise UsageError(
+            f"{word!r} is Chinese. Its senses come from labelled examples: run `topicsig learn GOLD`."
+        )
     return word
 
 
 class SenseManagement(Tagging):
-    def import_lexicon(self, path: Location, *, encoding: str | None = None, name: str | None = None) -> Imported:
+    def import_lexicon(
+        self, path: Location, *, encoding: str | None = None, name: str | None = None
+    ) -> Imported:
         """Add CC-CEDICT, ECDICT, a wordnet or a two-column list. It replaces any dictionary of the same name."""
         return self._lexicon.add(path, encoding, name)
 
@@ -72,7 +76,9 @@ class SenseManagement(Tagging):
         """Group a word's translations into senses. They are stored, unless the word has senses of your own."""
         senses = self._propose(english_headword(word), StoredMaterial(self), source)
         if not self._inventory.put_proposal(senses):
-            self.progress.warn(f"{senses[0].word!r} keeps your own senses. To take these, drop yours and propose again.")
+            self.progress.warn(
+                f"{senses[0].word!r} keeps your own senses. To take these, drop yours and propose again."
+            )
         return senses
 
     def _propose(self, word: str, material: StoredMaterial, source: str = "lexicon") -> list[Sense]:
@@ -85,13 +91,19 @@ class SenseManagement(Tagging):
         synsets = [entry for entry in self._lexicon.entries([word]) if entry.synset]
         if source == "wordnet":
             if not synsets:
-                raise NotFoundError(f"No synset of {word!r} is known. Import Princeton WordNet 3.0 with `topicsig lexicon import`.")
+                raise NotFoundError(
+                    f"No synset of {word!r} is known. Import Princeton WordNet 3.0 with `topicsig lexicon import`."
+                )
             members = self._lexicon.synset_members(entry.synset for entry in synsets)
             senses = from_synsets(word, synsets, members, material.bridge())
         else:
             usages = material.usages(word)
             entries = self._lexicon.entries({usage.word for usage in usages})
-            senses = with_synsets(propose(word, usages, material.bridge(), by_word(entries)), synsets, entries) if usages else []
+            senses = (
+                with_synsets(propose(word, usages, material.bridge(), by_word(entries)), synsets, entries)
+                if usages
+                else []
+            )
         if not senses:
             raise TrainingError(
                 f"The {source} has no translation of {word!r} that is in the corpora. Check the spelling, "

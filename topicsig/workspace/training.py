@@ -1,12 +1,11 @@
 """Making models, with labels and without."""
 
 import re
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from topicsig.corpus.report import IngestReport
-from topicsig.errors import InputError, NotFoundError, PartialError, TrainingError, UsageError
+from topicsig.errors import InputError, PartialError, TrainingError, UsageError
 from topicsig.evaluation import gold
 from topicsig.files.folders import as_paths
 from topicsig.files.text import Location, open_text
@@ -78,7 +77,9 @@ class Training(SenseManagement, CorpusManagement):
                 material.warn(f"{word!r} is not in the text to adapt to, so it is trained without.")
             try:
                 senses = self._senses_or_proposal(word, material)
-                model = methods.train(method, senses, material, options or Options(), unlabelled.get(word, ()))
+                model = methods.train(
+                    method, senses, material, options or Options(), unlabelled.get(word, ())
+                )
                 trained.append(self._save(model))
             except TrainingError as error:
                 problems.append(str(error))
@@ -144,15 +145,27 @@ class Training(SenseManagement, CorpusManagement):
         from topicsig.corpus.inputs import text_input
 
         wiki, material = Wiki(site or WIKIPEDIA, contact), StoredMaterial(self)
-        senses = [sense for word in as_list(words) for sense in self._senses_or_proposal(english_headword(word), material)]
-        terms = list(dict.fromkeys(t for row in self.count_senses(senses) if row["contexts"] < below for t in row["translations"]))
+        senses = [
+            sense
+            for word in as_list(words)
+            for sense in self._senses_or_proposal(english_headword(word), material)
+        ]
+        terms = list(
+            dict.fromkeys(
+                t for row in self.count_senses(senses) if row["contexts"] < below for t in row["translations"]
+            )
+        )
         if not terms:
-            self.progress.warn(f"No sense has fewer than {below} contexts. Raise --below to harvest all the same.")
+            self.progress.warn(
+                f"No sense has fewer than {below} contexts. Raise --below to harvest all the same."
+            )
         report = IngestReport()
         for done, term in enumerate(terms, 1):
             # Term by term, so that a site that fails part-way has not wasted what it gave.
             if found := [page for page in wiki.search(term, pages) if has_chinese(page.text)]:
-                report = report.plus(self._ingest([text_input(page.text, page.url) for page in found], corpus))
+                report = report.plus(
+                    self._ingest([text_input(page.text, page.url) for page in found], corpus)
+                )
             else:
                 self.progress.warn(f"The site has no page with {term}.")
             self.progress.advance("Harvesting", done, len(terms))

@@ -15,8 +15,10 @@ def join_words(words: Iterable[str]) -> str:
 
 def recognise(file: TextFile) -> bool:
     words = [word for line in file.first_lines[:10] for word in line[:300].split()[:-1] if not word.isascii()]
-    return len(words) >= 3 and sum(len(word) <= 4 for word in words) >= 0.85 * len(words) and (
-        len(words) * 8 >= sum(len(line[:300]) for line in file.first_lines[:10])
+    return (
+        len(words) >= 3
+        and sum(len(word) <= 4 for word in words) >= 0.85 * len(words)
+        and (len(words) * 8 >= sum(len(line[:300]) for line in file.first_lines[:10]))
     )
 
 

@@ -52,6 +52,9 @@ class Table:
             if not any(row[len(names) :]):
                 yield f"line {line}", dict(zip(names, row, strict=False))
             elif is_text_field(names[-1]) or len(names) == 1:  # text with a separator in it, not quoted
-                yield f"line {line}", dict(zip(names, row, strict=False)) | {names[-1]: separator.join(row[len(names) - 1 :])}
+                yield (
+                    f"line {line}",
+                    dict(zip(names, row, strict=False)) | {names[-1]: separator.join(row[len(names) - 1 :])},
+                )
             else:
                 yield Unreadable(f"line {line} has {len(row)} cells under {len(names)} columns")

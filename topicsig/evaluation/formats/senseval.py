@@ -36,11 +36,15 @@ class _Draft:
         if len(self.head) < 2:
             raise InputError(f"the instance {self.id!r} has no <head> in its <context>.")
         first, last = self.head[:2]
-        left, head, right = ("".join(part) for part in (self.pieces[:first], self.pieces[first:last], self.pieces[last:]))
+        left, head, right = (
+            "".join(part) for part in (self.pieces[:first], self.pieces[first:last], self.pieces[last:])
+        )
         left = (left + head[: len(head) - len(head.lstrip())]).lstrip()
         head, right = head.strip(), (head[len(head.rstrip()) :] + right).rstrip()
         text, end = left + head + right, len(left + head)
-        return Instance(self.item, text, len(left), end, self.senses, self.id, self.item, self._given(left, head))
+        return Instance(
+            self.item, text, len(left), end, self.senses, self.id, self.item, self._given(left, head)
+        )
 
     def _given(self, left: str, head: str) -> Analysed | None:
         if self.target is not None:
@@ -68,7 +72,9 @@ def read(file: TextFile) -> Iterator[Instance]:
     for found in _TAG.finditer(markup):
         text, position = html.unescape(markup[position : found.start()]), found.end()
         element = (found[1] or "") + (found[2] or "").lower()
-        attributes = {name.lower(): html.unescape(a or b).strip() for name, a, b in _ATTRIBUTE.findall(found[3] or "")}
+        attributes = {
+            name.lower(): html.unescape(a or b).strip() for name, a, b in _ATTRIBUTE.findall(found[3] or "")
+        }
         if draft and in_context:
             draft.pieces.append(text)
         tag = attributes.get("pos", tag)
@@ -105,8 +111,13 @@ def write(instances: Iterable[Instance]) -> Iterator[str]:
         yield f'<lexelt item="{html.escape(item)}">\n'
         for instance in group:
             text, name = instance.text, html.escape(instance.id)
-            left, head, right = map(html.escape, (text[: instance.start], text[instance.start : instance.end], text[instance.end :]))
-            answers = "".join(f'<answer instance="{name}" senseid="{html.escape(sense)}"/>\n' for sense in instance.senses)
+            left, head, right = map(
+                html.escape,
+                (text[: instance.start], text[instance.start : instance.end], text[instance.end :]),
+            )
+            answers = "".join(
+                f'<answer instance="{name}" senseid="{html.escape(sense)}"/>\n' for sense in instance.senses
+            )
             yield f'<instance id="{name}">\n{answers}<context>\n{left}<head>{head}</head>{right}\n</context>\n</instance>\n'
         yield "</lexelt>\n"
     yield "</corpus>\n"

@@ -31,12 +31,18 @@ def has_header(file: TextFile) -> bool:
     """Whether a file in a folder is such a spreadsheet, rather than a key, a sense file or a note."""
     if file.is_workbook:
         return True
-    lines = [set(map(column_name, re.split("[\t,;|]", line[:500]))) for line in file.first_lines[:HEADER_ROWS]]
-    return any(all(cells & {column, *_COLUMNS[column]} for column in ("sentence", "sense")) for cells in lines)
+    lines = [
+        set(map(column_name, re.split("[\t,;|]", line[:500]))) for line in file.first_lines[:HEADER_ROWS]
+    ]
+    return any(
+        all(cells & {column, *_COLUMNS[column]} for column in ("sentence", "sense")) for cells in lines
+    )
 
 
 def _is_form(text: str, word: str) -> bool:
-    return chinese.normalise(text) == chinese.normalise(word) or word.lower() in english.headwords(text.lower())
+    return chinese.normalise(text) == chinese.normalise(word) or word.lower() in english.headwords(
+        text.lower()
+    )
 
 
 def _target(sentence: str, word: str) -> tuple[str, int, int] | None:
@@ -46,9 +52,17 @@ def _target(sentence: str, word: str) -> tuple[str, int, int] | None:
             return None
         for found in marked:
             head = found[1].strip()
-            return sentence[: found.start()] + head + sentence[found.end() :], found.start(), found.start() + len(head)
+            return (
+                sentence[: found.start()] + head + sentence[found.end() :],
+                found.start(),
+                found.start() + len(head),
+            )
     pattern = re.escape(chinese.normalise(word)) if chinese.has_chinese(word) else r"[^\W_]+"
-    spans = [found.span() for found in re.finditer(pattern, chinese.normalise(sentence)) if word and _is_form(found[0], word)]
+    spans = [
+        found.span()
+        for found in re.finditer(pattern, chinese.normalise(sentence))
+        if word and _is_form(found[0], word)
+    ]
     return (sentence, *spans[0]) if len(spans) == 1 else None
 
 

@@ -1,0 +1,209 @@
+"""Commands on corpora."""
+
+import shutil
+from collections.abc import Iterable
+from typing import Annotated
+
+from topicsig.cli.common import (
+    Csv,
+    Encoding,
+    Json,
+    Method,
+    SenseName,
+    Yes,
+    argument,
+    confirm,
+    option,
+    report,
+    workspace,
+)
+from topicsig.cli.output import Row, clip, complain, or_note, pad, print_table, safe, show
+from topicsig.errors import PartialError
+
+
+def ingest(
+    paths: Annotated[list[str], argument("Files, folders, or - for standard input.", "PATH...")],
+    corpus: Annotated[str, option("The corpus to add to.", metavar="NAME")] = "main",
+    encoding: Encoding = None,
+    format: Annotated[
+        str | None,
+        option(
+            "Where it is not recognised rightly: text, lines, jsonl, json, csv, tsv, parquet, wikiextractor, "
+            "mediawiki, gigaword, html, segmented, tagged or conllu.",
+            metavar="F",
+        ),
+    ] = None,
+    field: Annotated[str | None, option("The column or field that holds the text.", metavar="NAME")] = None,
+    skip_bad_bytes: Annotated[
+        bool, option("Take the sound passages of a damaged file.", "--skip-bad-bytes")
+    ] = False,
+    segmenter: Annotated[
+        str | None, option("For a new corpus: rjieba (the default) or jieba.", metavar="NAME")
+    ] = None,
+    workers: Annotated[
+        int | None, option("Processes. By default, enough for every core.", metavar="N")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Add Chinese text to a corpus. Run it again to resume, or to take changed files.
+
+    Example: topicsig ingest zhwiki.xml.bz2 --corpus wikipedia
+    """
+    with workspace() as opened:
+        report(
+            lambda: opened.ingest(
+                paths,
+                corpus,
+                format=format,
+                encoding=encoding,
+                field=field,
+                skip_bad_bytes=skip_bad_bytes,
+                segmenter=segmenter,
+                workers=workers,
+            ),
+            json,
+        )
+
+
+def corpora_list(json: Json = False) -> None:
+    """List the corpora and their sizes."""
+    with workspace() as opened:
+        show(summaries := opened.corpora(), json)
+    if not summaries:
+        complain("Note", "There is no corpus yet. Run: topicsig ingest PATH")
+
+
+def corpora_remove(
+    name: Annotated[str, argument("The corpus.", "NAME")], yes: Yes = False, json: Json = False
+) -> None:
+    """Delete a corpus from this workspace. Trained models stay."""
+    with workspace() as opened:
+        for summary in (found := [summary for summary in opened.corpora() if summary.corpus == name]):
+            confirm(
+                f"Delete {name!r} and its {summary.passages:,} passages from the workspace {opened.settings.workspace!r}?",
+                yes,
+            )
+        opened.remove_corpus(name)
+        show(found, json)
+
+
+def status(json: Json = False) -> None:
+    """Show what is stored, and whether the index and the store agree."""
+
+    def upright(rows: Iterable[Row]) -> None:
+        print_table(
+            {"what": name, "value": value}
+            for row in rows
+            for name, value in row.items()
+            if name != "problems"
+        )
+
+    with workspace() as opened:
+        show([found := opened.status()], json, table=upright)
+    if found.problems:
+        raise PartialError(found.problems, found)
+
+
+def repair(
+    drop_unknown: Annotated[
+        bool, option("Also delete this workspace's indexes that the store does not know.", "--drop-unknown")
+    ] = False,
+    json: Json = False,
+) -> None:
+    """Read again the files whose passages the index has lost."""
+    with workspace() as opened:
+        report(lambda: opened.repair(drop_unknown=drop_unknown), json)
+
+
+def print_concordance(rows: Iterable[Row]) -> None:
+    side = max(12, (shutil.get_terminal_size((110, 0)).columns - 38) // 2)
+    sense = None
+    for row in rows:
+        if row["sense"] != sense:
+            print(f"{'' if sense is None else chr(10)}{safe(sense := row['sense'])}")
+        left, right = (
+            clip(safe(row["left"]), side, keep_end=True),
+            clip(safe(f"{row['match']} {row['right']}"), side + 8),
+        )
+        source = safe(row["source"]).rpartition("/")[2]
+        print(pad(left, side, right=True), pad(right, side + 8), clip(source, 27, keep_end=True))
+        if row["gloss"]:
+            print(f"    {safe(row['gloss'])}")
+
+
+def contexts(
+    term: Annotated[
+        str, argument("A Chinese term in either script, or an English word with senses.", "TERM")
+    ],
+    sense: SenseName = None,
+    corpus: Annotated[
+        list[str] | None, option("Only this corpus. Repeat for several.", metavar="NAME")
+    ] = None,
+    limit: Annotated[
+        int, option("Passages to show, for each sense. 0 is all.", min=0, max=2**40, metavar="N")
+    ] = 20,
+    count: Annotated[bool, option("Only count the passages.", "--count")] = False,
+    by_sense: Annotated[bool, option("Count each sense, corpus by corpus.", "--by-sense")] = False,
+    compounds: Annotated[bool, option("Also find longer words that hold the term.", "--compounds")] = False,
+    near: Annotated[list[str] | None, option("Require this word nearby. Repeats.", metavar="WORD")] = None,
+    without: Annotated[list[str] | None, option("Exclude this word nearby. Repeats.", metavar="WORD")] = None,
+    window: Annotated[int, option("How near, in words.", min=1, metavar="N")] = 10,
+    tag: Annotated[
+        str | None, option("Only words whose part of speech starts so, such as n or v.", metavar="T")
+    ] = None,
+    seed: Annotated[int | None, option("Draw another sample.", metavar="N")] = None,
+    gloss: Annotated[bool, option("Add a word-by-word English gloss.", "--gloss")] = False,
+    method: Method = None,
+    json: Json = False,
+    csv: Csv = False,
+) -> None:
+    """Show a concordance: a line for each passage that holds the term.
+
+    Example: topicsig contexts 鹤 --compounds --near 湿地 --gloss
+    """
+    from topicsig.corpus.contexts import Filters
+
+    filters = Filters(corpus or (), compounds, near or (), without or (), window, tag, seed)
+    with workspace() as opened:
+        if count or by_sense:
+            show(
+                opened.count_contexts(term, sense=sense, by_sense=by_sense, filters=filters, method=method),
+                json,
+                csv,
+            )
+        else:
+            found = opened.contexts(
+                term, sense=sense, limit=limit or None, gloss=gloss, filters=filters, method=method
+            )
+            show(
+                or_note(found, "No passage matches. --compounds also looks inside longer words."),
+                json,
+                csv,
+                print_concordance,
+            )
+
+
+def harvest(
+    words: Annotated[list[str], argument("English words.", "WORD...")],
+    site: Annotated[
+        str | None, option("A wiki's api.php. By default, Chinese Wikipedia's.", metavar="URL")
+    ] = None,
+    corpus: Annotated[str, option("The corpus for the pages.", metavar="NAME")] = "harvest",
+    below: Annotated[int, option("A sense with fewer contexts than this is thin.", min=1, metavar="N")] = 200,
+    pages: Annotated[int, option("Pages for each translation.", min=1, max=10_000, metavar="N")] = 20,
+    contact: Annotated[
+        str | None, option("Your email or web address, which Wikimedia asks of programs.", metavar="ADDRESS")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Top up thin senses with pages from a MediaWiki site.
+
+    Example: topicsig harvest bass --contact you@example.org
+    """
+    with workspace() as opened:
+        report(
+            lambda: opened.harvest(
+                words, site=site, corpus=corpus, below=below, pages=pages, contact=contact
+            ),
+            json,
+        )

@@ -1,0 +1,149 @@
+"""Printing. No text from a file reaches the terminal as markup or as an escape sequence."""
+
+import re
+import sys
+import time
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import chain, islice
+from typing import Any
+
+from topicsig.errors import UsageError
+from topicsig.progress import Progress
+
+Row = Mapping[str, Any]
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_UNSAFE_IN_JSON = re.compile(b"\x7f|\xc2[\x80-\x9f]|\xe2\x80[\xa8-\xae]")
+_ALIGNED_ROWS = 1000
+
+
+def safe(text: str) -> str:
+    return _UNSAFE.sub(" ", text)
+
+
+def complain(kind: str, message: str) -> None:
+    clear = "\r\x1b[K" * sys.stderr.isatty()
+    print(f"{clear}{kind}: {safe(message)}", file=sys.stderr)
+
+
+def or_note(records: Iterable[Any], note: str) -> Iterable[Any]:
+    """The records, so that an empty result is never silent."""
+    records = iter(records)
+    if not (first := list(islice(records, 1))):
+        complain("Note", note)
+    TerminalProgress().clear()
+    return chain(first, records)
+
+
+def width(text: str) -> int:
+    """In terminal columns: a Chinese character takes two."""
+    if text.isascii():
+        return len(text)
+    return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
+
+
+def pad(text: str, columns: int, right: bool = False) -> str:
+    gap = " " * (columns - width(text))
+    return gap + text if right else text + gap
+
+
+def clip(text: str, columns: int, keep_end: bool = False) -> str:
+    text = text[-columns:] if keep_end else text[:columns]
+    while width(text) > columns:
+        text = text[1:] if keep_end else text[:-1]
+    return text
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, list | tuple):
+        return safe(" ".join(map(str, value)))
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "" if value is None else f"{value:.3f}" if isinstance(value, float) else safe(str(value))
+
+
+def print_table(rows: Iterable[Row], columns: Sequence[str] = ()) -> None:
+    """The first rows settle the widths, and which columns are empty and left out. The rest stream."""
+    rows = iter(rows)
+    if not (first := list(islice(rows, _ALIGNED_ROWS))):
+        return
+    names = [
+        name
+        for name in columns or first[0]
+        if len(first) == _ALIGNED_ROWS or any(_cell(row.get(name)) for row in first)
+    ]
+    widths = [max(width(name), *(width(_cell(row.get(name))) for row in first)) for name in names]
+    numeric = [any(type(row.get(name)) in (int, float) for row in first) for name in names]
+    for row in chain([dict(zip(names, names, strict=True))], first, rows):
+        print("  ".join(map(pad, (_cell(row.get(name)) for name in names), widths, numeric)).rstrip())
+
+
+def print_json(rows: Iterable[Row]) -> None:
+    import orjson
+
+    rows = iter(rows)
+    sys.stdout.flush()
+    while block := b"\n".join(map(orjson.dumps, islice(rows, 2000))):
+        if not block.isascii() or b"\x7f" in block:
+            block = _UNSAFE_IN_JSON.sub(lambda found: b"\\u%04x" % ord(found[0].decode()), block)
+        sys.stdout.buffer.write(block + b"\n")
+    sys.stdout.flush()
+
+
+def show(
+    records: Iterable[Any],
+    json: bool,
+    csv: bool = False,
+    table: Callable[[Iterable[Row]], None] = print_table,
+) -> None:
+    """Named tuples or mappings, in the form that the flags ask for."""
+    rows = (
+        record if isinstance(record, dict) else dict(zip(record._fields, record, strict=False))
+        for record in records
+    )
+    if json and csv:
+        raise UsageError("Choose one of --json and --csv.")
+    if json:
+        print_json(rows)
+    elif csv:
+        from topicsig.files.output import write_csv
+
+        write_csv(
+            (
+                {name: safe(cell) if isinstance(cell, str) else cell for name, cell in row.items()}
+                for row in rows
+            ),
+            sys.stdout,
+        )
+    else:
+        table(rows)
+    sys.stdout.flush()
+
+
+class TerminalProgress(Progress):
+    """One line, rewritten, on a terminal. In a log, a line every ten seconds."""
+
+    def __init__(self) -> None:
+        self._terminal = sys.stderr.isatty()
+        self._pause = 0.1 if self._terminal else 10
+        self._shown = time.monotonic()
+
+    def advance(self, task: str, done: int, total: int | None = None) -> None:
+        if self._terminal and done == total:
+            self.clear()
+        elif time.monotonic() - self._shown > self._pause or (self._terminal and done == 0):
+            self._shown = time.monotonic()
+            line = f"{task}: {done:,}" + (f" of {total:,}" if total else "")
+            print(
+                f"\r\x1b[K{line}" if self._terminal else line,
+                end="" if self._terminal else "\n",
+                file=sys.stderr,
+                flush=True,
+            )
+
+    def warn(self, message: str) -> None:
+        complain("Warning", message)
+
+    def clear(self) -> None:
+        if self._terminal:
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
