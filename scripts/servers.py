@@ -30,10 +30,7 @@ class Unavailable(Exception):
 
 
 def program(name, *patterns):
-    found = [
-        shutil.which(name),
-        *(path for pattern in patterns for path in sorted(Path("/").glob(pattern))[::-1]),
-    ]
+    found = [shutil.which(name), *(path for pattern in patterns for path in sorted(Path("/").glob(pattern))[::-1])]
     if not any(found):
         raise Unavailable(f"{name} is not installed. Run scripts/test, which installs it or says how.")
     return Path(next(filter(None, found))).resolve()
@@ -76,9 +73,7 @@ class Server:
 
     def run(self, *command):
         self.hand_over()
-        done = subprocess.run(
-            command, env=self.environment, cwd=self.folder, capture_output=True, text=True, **AS_USER
-        )
+        done = subprocess.run(command, env=self.environment, cwd=self.folder, capture_output=True, text=True, **AS_USER)
         if done.returncode:
             raise RuntimeError(f"{command[0]} failed:\n{done.stdout}{done.stderr}")
 
@@ -99,9 +94,7 @@ class Server:
         deadline = time.monotonic() + 180
         while not self.ready():
             if self.process.poll() is not None or time.monotonic() > deadline:
-                raise RuntimeError(
-                    "The server did not start:\n" + (self.folder / "output.log").read_text()[-3000:]
-                )
+                raise RuntimeError("The server did not start:\n" + (self.folder / "output.log").read_text()[-3000:])
             time.sleep(0.1)
 
     def start(self):
@@ -165,9 +158,7 @@ class Elasticsearch(Server):
         if self.url.startswith("https"):
             return "] started" in (self.folder / "output.log").read_text()
         try:
-            urllib.request.urlopen(
-                f"{self.url}/_cluster/health?wait_for_status=yellow&timeout=1s", timeout=60
-            ).close()
+            urllib.request.urlopen(f"{self.url}/_cluster/health?wait_for_status=yellow&timeout=1s", timeout=60).close()
         except OSError:
             return False
         return True
@@ -193,25 +184,10 @@ class Postgres(Server):
         self.url = f"postgresql://topicsig:test-secret@127.0.0.1:{self.port}/postgres"
 
     def command(self):
-        return [
-            self.bin / "postgres",
-            "-D",
-            "data",
-            "-p",
-            str(self.port),
-            "-k",
-            self.folder,
-            "-h",
-            "127.0.0.1",
-        ]
+        return [self.bin / "postgres", "-D", "data", "-p", str(self.port), "-k", self.folder, "-h", "127.0.0.1"]
 
     def ready(self):
-        return (
-            subprocess.run(
-                [self.bin / "pg_isready", "-q", "-h", "127.0.0.1", "-p", str(self.port)]
-            ).returncode
-            == 0
-        )
+        return subprocess.run([self.bin / "pg_isready", "-q", "-h", "127.0.0.1", "-p", str(self.port)]).returncode == 0
 
 
 if __name__ == "__main__":

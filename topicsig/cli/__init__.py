@@ -14,17 +14,11 @@ from topicsig.errors import PartialError, TopicsigError, UsageError
 def _group(help: str) -> typer.Typer:
     # Plain help keeps rich, which is slow to import, out of `--help`.
     return typer.Typer(
-        help=help,
-        no_args_is_help=True,
-        rich_markup_mode=None,
-        add_completion=False,
-        pretty_exceptions_enable=False,
+        help=help, no_args_is_help=True, rich_markup_mode=None, add_completion=False, pretty_exceptions_enable=False
     )
 
 
-app = _group(
-    "Tell which sense of an English word a text uses, by learning from Chinese corpora. Try: topicsig demo"
-)
+app = _group("Tell which sense of an English word a text uses, by learning from Chinese corpora. Try: topicsig demo")
 COMMANDS = [
     serving.demo,
     corpus.ingest,
@@ -76,9 +70,7 @@ def _show_version(asked: bool) -> None:
 
 @app.callback()
 def _options(
-    version: bool = typer.Option(
-        False, "--version", help="Show the version.", callback=_show_version, is_eager=True
-    ),
+    version: bool = typer.Option(False, "--version", help="Show the version.", callback=_show_version, is_eager=True),
 ) -> None:
     pass
 

@@ -29,12 +29,8 @@ Word = Annotated[str, argument("An English word.", "WORD")]
 SenseName = Annotated[str | None, option("Only this sense.", "--sense", metavar="S")]
 Gold = Annotated[list[str], argument("Senseval XML, CoarseWSD folders or spreadsheets.", "GOLD...")]
 Key = Annotated[str | None, option("A Senseval key file with the answers.", metavar="FILE")]
-Seed = Annotated[
-    int, option("For the folds and the resampling.", min=0, max=2**63 - 1, show_default=True, metavar="N")
-]
-MinConfidence = Annotated[
-    float, option("Give no sense below this confidence, from 0 to 1.", min=0, max=1, metavar="P")
-]
+Seed = Annotated[int, option("For the folds and the resampling.", min=0, max=2**63 - 1, show_default=True, metavar="N")]
+MinConfidence = Annotated[float, option("Give no sense below this confidence, from 0 to 1.", min=0, max=1, metavar="P")]
 Encoders = Annotated[
     list[str] | None,
     option(

@@ -34,15 +34,9 @@ def ingest(
         ),
     ] = None,
     field: Annotated[str | None, option("The column or field that holds the text.", metavar="NAME")] = None,
-    skip_bad_bytes: Annotated[
-        bool, option("Take the sound passages of a damaged file.", "--skip-bad-bytes")
-    ] = False,
-    segmenter: Annotated[
-        str | None, option("For a new corpus: rjieba (the default) or jieba.", metavar="NAME")
-    ] = None,
-    workers: Annotated[
-        int | None, option("Processes. By default, enough for every core.", metavar="N")
-    ] = None,
+    skip_bad_bytes: Annotated[bool, option("Take the sound passages of a damaged file.", "--skip-bad-bytes")] = False,
+    segmenter: Annotated[str | None, option("For a new corpus: rjieba (the default) or jieba.", metavar="NAME")] = None,
+    workers: Annotated[int | None, option("Processes. By default, enough for every core.", metavar="N")] = None,
     json: Json = False,
 ) -> None:
     """Add Chinese text to a corpus. Run it again to resume, or to take changed files.
@@ -73,9 +67,7 @@ def corpora_list(json: Json = False) -> None:
         complain("Note", "There is no corpus yet. Run: topicsig ingest PATH")
 
 
-def corpora_remove(
-    name: Annotated[str, argument("The corpus.", "NAME")], yes: Yes = False, json: Json = False
-) -> None:
+def corpora_remove(name: Annotated[str, argument("The corpus.", "NAME")], yes: Yes = False, json: Json = False) -> None:
     """Delete a corpus from this workspace. Trained models stay."""
     with workspace() as opened:
         for summary in (found := [summary for summary in opened.corpora() if summary.corpus == name]):
@@ -91,12 +83,7 @@ def status(json: Json = False) -> None:
     """Show what is stored, and whether the index and the store agree."""
 
     def upright(rows: Iterable[Row]) -> None:
-        print_table(
-            {"what": name, "value": value}
-            for row in rows
-            for name, value in row.items()
-            if name != "problems"
-        )
+        print_table({"what": name, "value": value} for row in rows for name, value in row.items() if name != "problems")
 
     with workspace() as opened:
         show([found := opened.status()], json, table=upright)
@@ -132,16 +119,10 @@ def print_concordance(rows: Iterable[Row]) -> None:
 
 
 def contexts(
-    term: Annotated[
-        str, argument("A Chinese term in either script, or an English word with senses.", "TERM")
-    ],
+    term: Annotated[str, argument("A Chinese term in either script, or an English word with senses.", "TERM")],
     sense: SenseName = None,
-    corpus: Annotated[
-        list[str] | None, option("Only this corpus. Repeat for several.", metavar="NAME")
-    ] = None,
-    limit: Annotated[
-        int, option("Passages to show, for each sense. 0 is all.", min=0, max=2**40, metavar="N")
-    ] = 20,
+    corpus: Annotated[list[str] | None, option("Only this corpus. Repeat for several.", metavar="NAME")] = None,
+    limit: Annotated[int, option("Passages to show, for each sense. 0 is all.", min=0, max=2**40, metavar="N")] = 20,
     count: Annotated[bool, option("Only count the passages.", "--count")] = False,
     by_sense: Annotated[bool, option("Count each sense, corpus by corpus.", "--by-sense")] = False,
     compounds: Annotated[bool, option("Also find longer words that hold the term.", "--compounds")] = False,
@@ -166,15 +147,9 @@ def contexts(
     filters = Filters(corpus or (), compounds, near or (), without or (), window, tag, seed)
     with workspace() as opened:
         if count or by_sense:
-            show(
-                opened.count_contexts(term, sense=sense, by_sense=by_sense, filters=filters, method=method),
-                json,
-                csv,
-            )
+            show(opened.count_contexts(term, sense=sense, by_sense=by_sense, filters=filters, method=method), json, csv)
         else:
-            found = opened.contexts(
-                term, sense=sense, limit=limit or None, gloss=gloss, filters=filters, method=method
-            )
+            found = opened.contexts(term, sense=sense, limit=limit or None, gloss=gloss, filters=filters, method=method)
             show(
                 or_note(found, "No passage matches. --compounds also looks inside longer words."),
                 json,
@@ -185,9 +160,7 @@ def contexts(
 
 def harvest(
     words: Annotated[list[str], argument("English words.", "WORD...")],
-    site: Annotated[
-        str | None, option("A wiki's api.php. By default, Chinese Wikipedia's.", metavar="URL")
-    ] = None,
+    site: Annotated[str | None, option("A wiki's api.php. By default, Chinese Wikipedia's.", metavar="URL")] = None,
     corpus: Annotated[str, option("The corpus for the pages.", metavar="NAME")] = "harvest",
     below: Annotated[int, option("A sense with fewer contexts than this is thin.", min=1, metavar="N")] = 200,
     pages: Annotated[int, option("Pages for each translation.", min=1, max=10_000, metavar="N")] = 20,
@@ -201,9 +174,4 @@ def harvest(
     Example: topicsig harvest bass --contact you@example.org
     """
     with workspace() as opened:
-        report(
-            lambda: opened.harvest(
-                words, site=site, corpus=corpus, below=below, pages=pages, contact=contact
-            ),
-            json,
-        )
+        report(lambda: opened.harvest(words, site=site, corpus=corpus, below=below, pages=pages, contact=contact), json)

@@ -15,9 +15,7 @@ def lexicon_import(
     file: File,
     name: Annotated[
         str | None,
-        option(
-            "Replace the dictionary of this name. By default, that of this file.", "--name", metavar="NAME"
-        ),
+        option("Replace the dictionary of this name. By default, that of this file.", "--name", metavar="NAME"),
     ] = None,
     encoding: Encoding = None,
     json: Json = False,
@@ -58,9 +56,7 @@ def print_senses(rows: Iterable[Row]) -> None:
             else row
         )
 
-    print_table(
-        map(counted, rows), ["word", "sense", "contexts", "translations", "hints", "prior", "synset", "gloss"]
-    )
+    print_table(map(counted, rows), ["word", "sense", "contexts", "translations", "hints", "prior", "synset", "gloss"])
 
 
 def senses_show(word: Word, json: Json = False) -> None:
@@ -118,9 +114,7 @@ def senses_export(
 def senses_merge(
     word: Word,
     senses: Annotated[list[str], argument("Two senses or more.", "SENSE...")],
-    into: Annotated[
-        str, option("The merged sense's name. By default, the first one's.", metavar="NAME")
-    ] = "",
+    into: Annotated[str, option("The merged sense's name. By default, the first one's.", metavar="NAME")] = "",
     json: Json = False,
 ) -> None:
     """Make several senses one.
@@ -158,8 +152,4 @@ def senses_drop(
     if bool(senses) == every:
         raise UsageError("Name the senses to drop, or give --all.")
     with workspace() as opened:
-        show(
-            opened.drop_senses(word, senses or [each.sense for each in opened.senses(word)]),
-            json,
-            table=print_senses,
-        )
+        show(opened.drop_senses(word, senses or [each.sense for each in opened.senses(word)]), json, table=print_senses)

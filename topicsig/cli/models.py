@@ -35,8 +35,7 @@ def train(
     words: Annotated[list[str] | None, argument("English words.", "[WORD]...")] = None,
     method: Annotated[str, option("topical, context-group or encoder.", metavar="M")] = "topical",
     adapt: Annotated[
-        list[str] | None,
-        option("Unlabelled English from your domain: a file or folder. Repeats.", metavar="PATH"),
+        list[str] | None, option("Unlabelled English from your domain: a file or folder. Repeats.", metavar="PATH")
     ] = None,
     vocabulary: Annotated[
         str | None, option("Also train the words in this file, one on each line.", metavar="FILE")
@@ -69,12 +68,7 @@ def train(
     with workspace() as opened:
         wanted = [*(words or ()), *(read_vocabulary(vocabulary, encoding) if vocabulary else ())]
         wanted += opened.ambiguous_nouns(top) if top else ()
-        report(
-            lambda: opened.train(
-                wanted, method=method, adapt=adapt or (), encoding=encoding, options=options
-            ),
-            json,
-        )
+        report(lambda: opened.train(wanted, method=method, adapt=adapt or (), encoding=encoding, options=options), json)
 
 
 def learn(
@@ -85,8 +79,7 @@ def learn(
         str, option("naive-bayes: A1, A2, B1, B2, or best by cross-validation.", metavar="SET")
     ] = "A1",
     window: Annotated[
-        int | None,
-        option("naive-bayes: the topical window. By default, by cross-validation.", max=50, metavar="N"),
+        int | None, option("naive-bayes: the topical window. By default, by cross-validation.", max=50, metavar="N")
     ] = None,
     seed: Seed = 0,
     encoder: Encoders = None,
@@ -108,8 +101,7 @@ def signature(
     word: Word,
     sense: SenseName = None,
     top: Annotated[
-        int | None,
-        option("Concepts (20) or contexts (6,000) for each sense.", min=1, max=100_000, metavar="N"),
+        int | None, option("Concepts (20) or contexts (6,000) for each sense.", min=1, max=100_000, metavar="N")
     ] = None,
     method: Method = None,
     contexts: Annotated[
@@ -133,24 +125,19 @@ def signature(
         if senseval:
             sys.stdout.writelines(as_senseval(found))
         else:
-            sets = (
-                each if json else each._replace(concepts=[f"{{{c}}}" for c in each.concepts])
-                for each in found
-            )
+            sets = (each if json else each._replace(concepts=[f"{{{c}}}" for c in each.concepts]) for each in found)
             show(sets, json, csv, lambda rows: print_table(rows, ["sense", "concepts"]))
 
 
 def print_answers(rows: Iterable[Row]) -> None:
     print_table(
-        rows,
-        ["word", "start", "end", "sense", "confidence", "runner_up", "synset", "note", "evidence", "passage"],
+        rows, ["word", "start", "end", "sense", "confidence", "runner_up", "synset", "note", "evidence", "passage"]
     )
 
 
 def disambiguate(
     text: Annotated[
-        str | None,
-        argument("English or Chinese. With no text and no --file, standard input is read.", "[TEXT]"),
+        str | None, argument("English or Chinese. With no text and no --file, standard input is read.", "[TEXT]")
     ] = None,
     file: Annotated[str | None, option("Tag this text file, of any size.", metavar="PATH")] = None,
     method: Method = None,
@@ -186,10 +173,7 @@ def disambiguate(
         else:
             answers = tagger.tag(text or "", explain=explain, min_confidence=min_confidence)
         show(
-            or_note(
-                answers,
-                "The text has no trained word. Run `topicsig train WORD`, or see `topicsig models list`.",
-            ),
+            or_note(answers, "The text has no trained word. Run `topicsig train WORD`, or see `topicsig models list`."),
             json,
             csv,
             print_answers,

@@ -91,15 +91,11 @@ def print_json(rows: Iterable[Row]) -> None:
 
 
 def show(
-    records: Iterable[Any],
-    json: bool,
-    csv: bool = False,
-    table: Callable[[Iterable[Row]], None] = print_table,
+    records: Iterable[Any], json: bool, csv: bool = False, table: Callable[[Iterable[Row]], None] = print_table
 ) -> None:
     """Named tuples or mappings, in the form that the flags ask for."""
     rows = (
-        record if isinstance(record, dict) else dict(zip(record._fields, record, strict=False))
-        for record in records
+        record if isinstance(record, dict) else dict(zip(record._fields, record, strict=False)) for record in records
     )
     if json and csv:
         raise UsageError("Choose one of --json and --csv.")
@@ -109,10 +105,7 @@ def show(
         from topicsig.files.output import write_csv
 
         write_csv(
-            (
-                {name: safe(cell) if isinstance(cell, str) else cell for name, cell in row.items()}
-                for row in rows
-            ),
+            ({name: safe(cell) if isinstance(cell, str) else cell for name, cell in row.items()} for row in rows),
             sys.stdout,
         )
     else:

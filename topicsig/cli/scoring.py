@@ -12,17 +12,7 @@ from topicsig.errors import UsageError
 
 def print_scores(rows: Iterable[Row]) -> None:
     *_, overall = rows = list(rows)
-    columns = [
-        "word",
-        "instances",
-        "accuracy",
-        "low",
-        "high",
-        "baseline",
-        "macro_f1",
-        "attempted",
-        "precision",
-    ]
+    columns = ["word", "instances", "accuracy", "low", "high", "baseline", "macro_f1", "attempted", "precision"]
     print_table(rows, columns)
     print(f"\nMean accuracy over words: {overall['mean_accuracy']:.3f}")
     if "p_value" in overall:
@@ -41,15 +31,9 @@ def evaluate(
         bool, option("Count each sense as the gold sense that it meets most.", "--many-to-one")
     ] = False,
     word: Words = None,
-    sense_map: Annotated[
-        str | None, option("Score coarsely, by this Senseval sense map.", metavar="FILE")
-    ] = None,
-    answers: Annotated[
-        str | None, option("Score this Senseval answer file, not the models.", metavar="FILE")
-    ] = None,
-    write_answers: Annotated[
-        str | None, option("Write the answers in the Senseval format.", metavar="FILE")
-    ] = None,
+    sense_map: Annotated[str | None, option("Score coarsely, by this Senseval sense map.", metavar="FILE")] = None,
+    answers: Annotated[str | None, option("Score this Senseval answer file, not the models.", metavar="FILE")] = None,
+    write_answers: Annotated[str | None, option("Write the answers in the Senseval format.", metavar="FILE")] = None,
     folds: Annotated[
         int | None, option("Cross-validate a labelled method on GOLD, and store nothing.", metavar="N")
     ] = None,
@@ -98,9 +82,7 @@ def evaluate(
 def feature_sets(
     gold: Gold,
     key: Key = None,
-    plot: Annotated[
-        str | None, option("Also draw accuracy by window, as .png or .svg.", metavar="FILE")
-    ] = None,
+    plot: Annotated[str | None, option("Also draw accuracy by window, as .png or .svg.", metavar="FILE")] = None,
     seed: Seed = 0,
     encoding: Encoding = None,
     json: Json = False,

@@ -42,9 +42,7 @@ class Term:
         if not 0 < len(normalised) <= LONGEST_TERM:
             raise UsageError(f"A search term needs 1 to {LONGEST_TERM} characters.")
         self.text, self._compounds = normalised.replace(" ", ""), compounds
-        self._cuts = [" ".join(chinese.segment(normalised, name)).split() for name in segmenters] or [
-            [self.text]
-        ]
+        self._cuts = [" ".join(chinese.segment(normalised, name)).split() for name in segmenters] or [[self.text]]
 
     @cached_property
     def clauses(self) -> Clauses:
@@ -61,9 +59,7 @@ class Term:
 
     def _overlaps(self, word: str) -> bool:
         text = self.text
-        return text in word or any(
-            word.endswith(text[:n]) or word.startswith(text[-n:]) for n in range(2, len(text))
-        )
+        return text in word or any(word.endswith(text[:n]) or word.startswith(text[-n:]) for n in range(2, len(text)))
 
     @property
     def exact(self) -> bool:
@@ -113,9 +109,7 @@ class Search:
         return [Term(text, self._segmenters, self._filters.compounds) for text in texts]
 
     def _clauses(self, terms: list[Term]) -> Clauses:
-        either = (
-            terms[0].clauses if len(terms) == 1 else [sorted({w for t in terms for w in _rarest(t.clauses)})]
-        )
+        either = terms[0].clauses if len(terms) == 1 else [sorted({w for t in terms for w in _rarest(t.clauses)})]
         return [*either, *(clause for term in self._near for clause in term.clauses)]
 
     def _passages(self, clauses: Clauses, expected: int) -> Iterator[Passage]:
@@ -124,9 +118,7 @@ class Search:
         start = xxh3_64_intdigest(str(self._filters.seed).encode()) >> 1
 
         def wrapped() -> Iterator[Passage]:
-            yield from takewhile(
-                lambda passage: passage.key < start, self._index.search(self.scope, clauses, expected)
-            )
+            yield from takewhile(lambda passage: passage.key < start, self._index.search(self.scope, clauses, expected))
 
         return chain(self._index.search(self.scope, clauses, expected, start), wrapped())
 
@@ -135,9 +127,7 @@ class Search:
 
         def is_near(term: Term) -> bool:
             spans = term.find(hit.passage.words)
-            return any(
-                0 <= hit.first - last < window or 0 <= first - hit.last < window for first, last in spans
-            )
+            return any(0 <= hit.first - last < window or 0 <= first - hit.last < window for first, last in spans)
 
         return (
             (tag is None or chinese.tag(hit.words[hit.last - 1]).startswith(tag))

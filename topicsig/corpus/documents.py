@@ -11,19 +11,7 @@ from topicsig.files.tables import column_name
 from topicsig.language.chinese import HAN
 
 PART_CHARACTERS = 500_000
-_TEXT_FIELDS = {
-    "text",
-    "content",
-    "contents",
-    "body",
-    "context",
-    "passage",
-    "sentence",
-    "正文",
-    "内容",
-    "文本",
-    "內容",
-}
+_TEXT_FIELDS = {"text", "content", "contents", "body", "context", "passage", "sentence", "正文", "内容", "文本", "內容"}
 _NAME_FIELDS = ("url", "id", "docid", "title", "标题")
 _CHINESE = re.compile(f"[{HAN}]")
 
@@ -98,9 +86,7 @@ def from_records(records: Iterable[tuple[str, Any] | Unreadable], field: str | N
         if not isinstance(record, Mapping):
             yield Document(_text(record), place)
         elif field in record or not _CHINESE.search("".join(map(_text, record.values()))):
-            yield Document(
-                _text(record.get(field)), next((str(record[n]) for n in names if record.get(n)), place)
-            )
+            yield Document(_text(record.get(field)), next((str(record[n]) for n in names if record.get(n)), place))
         else:
             yield Unreadable(f"{place} has Chinese text, but no field {field!r}")
 

@@ -33,9 +33,7 @@ class Wiki:
         except ValueError:
             parts = urlsplit("")
         if parts.scheme not in ("http", "https") or not parts.hostname or "@" in api or parts.query:
-            raise UsageError(
-                f"--site must be the address of a wiki's api.php, with no password, like {WIKIPEDIA}"
-            )
+            raise UsageError(f"--site must be the address of a wiki's api.php, with no password, like {WIKIPEDIA}")
         if contact and not (contact.isascii() and contact.isprintable()):
             raise UsageError("--contact must be an email or web address.")
         self._api = api
@@ -43,9 +41,7 @@ class Wiki:
         agent = f"topicsig/{version('topicsig')} ({about}) urllib3/{version('urllib3')}"
         headers = {"User-Agent": agent, "Accept-Encoding": "gzip"}
         proxy = None if proxy_bypass(parts.hostname) else getproxies().get(parts.scheme)
-        self._http = (
-            urllib3.ProxyManager(proxy, headers=headers) if proxy else urllib3.PoolManager(headers=headers)
-        )
+        self._http = urllib3.ProxyManager(proxy, headers=headers) if proxy else urllib3.PoolManager(headers=headers)
 
     def _get(self, query: dict[str, Any]) -> Any:
         fields = {"action": "query", "format": "json", "formatversion": 2, "maxlag": 5, **query}
@@ -59,9 +55,7 @@ class Wiki:
                 reply = orjson.loads(body) if response.status == 200 else {}
                 error = reply.get("error", {})
                 wait = (
-                    urllib3.Retry().get_retry_after(response)
-                    if "Retry-After" in response.headers
-                    else 5 * 2**attempt
+                    urllib3.Retry().get_retry_after(response) if "Retry-After" in response.headers else 5 * 2**attempt
                 )
             except urllib3.exceptions.HTTPError:
                 raise StackError(f"{self._api} does not answer. Check the network, and --site.") from None
@@ -71,13 +65,8 @@ class Wiki:
                 ) from None
             if response.status not in (429, 503) and error.get("code") not in ("maxlag", "ratelimited"):
                 if response.status != 200 or error:
-                    cause = (
-                        error.get("info")
-                        or f"status {response.status} {response.headers.get('Location', '')}"
-                    )
-                    raise StackError(
-                        f"{self._api} refused the search ({cause.strip()}). Check --site and --contact."
-                    )
+                    cause = error.get("info") or f"status {response.status} {response.headers.get('Location', '')}"
+                    raise StackError(f"{self._api} refused the search ({cause.strip()}). Check --site and --contact.")
                 return reply
             if (wait or 0) > _LONGEST_WAIT:
                 break
@@ -105,9 +94,7 @@ class Wiki:
         for _ in range(2 * limit + 20):
             reply = self._get(query | continuation)
             if "extracts" in str(reply.get("warnings", {}).get("query", "")):
-                raise StackError(
-                    f"{self._api} lacks the TextExtracts extension. Use `ingest` on a dump of it."
-                )
+                raise StackError(f"{self._api} lacks the TextExtracts extension. Use `ingest` on a dump of it.")
             for page in reply.get("query", {}).get("pages", ()):
                 url = addresses.setdefault(page.get("pageid"), page.get("fullurl", ""))
                 if page.get("extract") and url and url not in seen:

@@ -11,9 +11,7 @@ def disagreement(corpora: Corpora, index: Index, corpus: Corpus) -> str | None:
     for _ in range(3):  # an ingest beside us can change either side between the two looks
         with corpora.database.transaction():
             scope = corpora.scope([corpus])
-            expected = sum(
-                summary.passages for summary in corpora.summaries() if summary.corpus == corpus.name
-            )
+            expected = sum(summary.passages for summary in corpora.summaries() if summary.corpus == corpus.name)
         if (held := index.count(scope)) == expected:
             return None
     return f"The corpus {corpus.name!r} should have {expected:,} passages, and its index has {held:,}."

@@ -67,9 +67,7 @@ class Ingest:
                 if time.monotonic() > due:
                     self._checkpoint(touched, finished, [])
                     touched, finished, due = set(), [], time.monotonic() + CHECKPOINT_SECONDS
-        left_archive = [
-            f.path for f in self._stored if f.origin in self._unpacked and f.path not in self._seen
-        ]
+        left_archive = [f.path for f in self._stored if f.origin in self._unpacked and f.path not in self._seen]
         self._checkpoint(touched, finished, left_archive)
         self._purge()
         return self._total()
@@ -126,14 +124,10 @@ class Ingest:
 
     def _seal(self) -> tuple[_Batch, workers.Job]:
         batch, self._batch = self._batch, _Batch()
-        sources = dict.fromkeys(
-            [*(piece[0] for piece in batch.pieces), *(source for _, source in batch.finished)]
-        )
+        sources = dict.fromkeys([*(piece[0] for piece in batch.pieces), *(source for _, source in batch.finished)])
         if new := [source for source in sources if not source.id]:
             self._corpora.register(self._corpus, new)
-        return batch, [
-            (source.id * IDS_PER_SOURCE + place, document) for source, place, document in batch.pieces
-        ]
+        return batch, [(source.id * IDS_PER_SOURCE + place, document) for source, place, document in batch.pieces]
 
     def _count(self, source: Source, document: Document, outcome: workers.Outcome) -> None:
         taken = outcome.passages > 0 and not document.continued
@@ -151,9 +145,7 @@ class Ingest:
     def _purge(self) -> None:
         """Remove what failed, and any half of an older version that an interrupted run left."""
         halves = [s for s in self._known.values() if s.state == "loading" and s.path in self._seen]
-        self._corpora.purge(
-            self._corpus, self._index, [source.id for source in [*halves, *self._failed] if source.id]
-        )
+        self._corpora.purge(self._corpus, self._index, [source.id for source in [*halves, *self._failed] if source.id])
 
     def _total(self) -> IngestReport:
         report = IngestReport(skipped=self._skipped, unchanged=self._unchanged)
@@ -161,13 +153,9 @@ class Ingest:
             if source not in self._failed:
                 report = report.plus(added)
                 if added.garbled:
-                    self._progress.warn(
-                        f"{source.path}: left out {added.garbled:,} passages of garbled text."
-                    )
+                    self._progress.warn(f"{source.path}: left out {added.garbled:,} passages of garbled text.")
         if self._problems:
             raise PartialError(self._problems, report)
         if not any(source and source.passages for source in self._seen.values()):
-            raise InputError(
-                "Found no Chinese text. Check the paths, or give --encoding, --format or --field."
-            )
+            raise InputError("Found no Chinese text. Check the paths, or give --encoding, --format or --field.")
         return report

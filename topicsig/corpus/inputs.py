@@ -65,9 +65,7 @@ def find_inputs(paths: Iterable[Location], options: ReadOptions) -> Iterator[Fou
                         inner = printable(member[len(name) :])
                         file = File((origin or f"stdin:{digest[:12]}") + inner, origin, described)
                         yield Input(
-                            file,
-                            digest,
-                            partial(_read, member, partial(read_documents, member, content, options)),
+                            file, digest, partial(_read, member, partial(read_documents, member, content, options))
                         )
                 yield Unpacked(origin)
             except InputError as error:

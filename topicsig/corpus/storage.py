@@ -51,9 +51,7 @@ class Corpora:
 
     def select(self, names: Sequence[str] = ()) -> list[Corpus]:
         """The named corpora, or all."""
-        held = sorted(
-            map(Corpus._make, self.database.query("SELECT name, index_name, segmenter FROM corpora"))
-        )
+        held = sorted(map(Corpus._make, self.database.query("SELECT name, index_name, segmenter FROM corpora")))
         if unknown := set(names) - {corpus.name for corpus in held}:
             raise NotFoundError(f"There is no corpus {min(unknown)!r}. See: topicsig corpora list")
         return [corpus for corpus in held if not names or corpus.name in names]
@@ -69,9 +67,7 @@ class Corpora:
             self.database.query("INSERT INTO corpora VALUES (?, ?, ?) ON CONFLICT DO NOTHING", *new)
             [corpus] = self.select([name])
         if segmenter and segmenter != corpus.segmenter:
-            raise UsageError(
-                f"The corpus {name!r} was cut by {corpus.segmenter}. Use that, or another --corpus."
-            )
+            raise UsageError(f"The corpus {name!r} was cut by {corpus.segmenter}. Use that, or another --corpus.")
         return corpus
 
     def remove(self, corpus: Corpus) -> None:
@@ -105,9 +101,7 @@ class Corpora:
         return [Source(*row) for row in self.database.query(query, corpus.name)]
 
     def files(self, corpus: Corpus) -> dict[File, int]:
-        rows = self.database.query(
-            "SELECT path, origin, options, source FROM files WHERE corpus = ?", corpus.name
-        )
+        rows = self.database.query("SELECT path, origin, options, source FROM files WHERE corpus = ?", corpus.name)
         return {File(*row[:3]): row[3] for row in rows}
 
     def _check(self, corpus: Corpus) -> None:
@@ -129,11 +123,7 @@ class Corpora:
             source.id = ids[source.digest]
 
     def record(
-        self,
-        corpus: Corpus,
-        sources: Iterable[Source],
-        files: Sequence[tuple[File, Source]],
-        gone: Sequence[str],
+        self, corpus: Corpus, sources: Iterable[Source], files: Sequence[tuple[File, Source]], gone: Sequence[str]
     ) -> None:
         """Save progress, show the files' new sources and hide their old ones: all at once."""
         database = self.database
@@ -146,9 +136,7 @@ class Corpora:
             )
             show = "UPDATE sources SET state = 'whole' WHERE state <> 'stale' AND id IN (?*) RETURNING id"
             if len(database.query(show, ids)) < len(ids):
-                raise NotFoundError(
-                    "Another command removed one of these files meanwhile. Run this ingest again."
-                )
+                raise NotFoundError("Another command removed one of these files meanwhile. Run this ingest again.")
             latest = {file.path: (corpus.name, *file, source.id) for file, source in files}
             delete = "DELETE FROM files WHERE corpus = ? AND path IN (?*) RETURNING source"
             old = [source for (source,) in database.query(delete, corpus.name, [*latest, *gone])]

@@ -13,9 +13,7 @@ from topicsig.models.naive_bayes import WINDOWS, Trial, best
 
 
 def _mean(trials: Sequence[Trial]) -> float:
-    return sum(trial.accuracy * trial.instances for trial in trials) / sum(
-        trial.instances for trial in trials
-    )
+    return sum(trial.accuracy * trial.instances for trial in trials) / sum(trial.instances for trial in trials)
 
 
 def table(trials: Sequence[Trial]) -> list[dict[str, Any]]:
@@ -29,10 +27,7 @@ def table(trials: Sequence[Trial]) -> list[dict[str, Any]]:
         rows.append({"word": word})
         for name, trial in sets.items():
             rows[-1] |= {name: trial.accuracy, f"{name}_window": trial.window}
-    return [
-        *rows,
-        {"word": "ALL"} | {name: _mean([sets[name] for sets in chosen.values()]) for name in FEATURE_SETS},
-    ]
+    return [*rows, {"word": "ALL"} | {name: _mean([sets[name] for sets in chosen.values()]) for name in FEATURE_SETS}]
 
 
 def plot(trials: Sequence[Trial], path: Location) -> None:
@@ -45,9 +40,7 @@ def plot(trials: Sequence[Trial], path: Location) -> None:
     figure = Figure(figsize=(6.4, 4), layout="constrained")
     axes = figure.subplots()
     for name, marker in zip(FEATURE_SETS, "os^D", strict=True):
-        means = [
-            _mean([t for t in trials if (t.feature_set, t.window) == (name, window)]) for window in WINDOWS
-        ]
+        means = [_mean([t for t in trials if (t.feature_set, t.window) == (name, window)]) for window in WINDOWS]
         axes.plot(list(map(str, WINDOWS)), [100 * mean for mean in means], marker=marker, label=name)
     axes.set(xlabel="Topical window (words on each side)", ylabel="Cross-validated accuracy (%)")
     axes.grid(alpha=0.3)

@@ -64,18 +64,11 @@ def mend_labels(instances: list[Instance], warn: Warn) -> list[Instance]:
     for word, sense in counts:
         lemma, percent, rest = sense.partition("%")
         whole = f"{word}%{rest}"
-        if (
-            percent
-            and lemma != word
-            and word.endswith(lemma)
-            and counts.get((word, whole), 0) > counts[word, sense]
-        ):
+        if percent and lemma != word and word.endswith(lemma) and counts.get((word, whole), 0) > counts[word, sense]:
             mended[word, sense] = whole
             warn(f"Read the label {sense!r} as {whole!r} ({counts[word, sense]} times).")
     return (
-        [i._replace(senses=[mended.get((i.word, s), s) for s in i.senses]) for i in instances]
-        if mended
-        else instances
+        [i._replace(senses=[mended.get((i.word, s), s) for s in i.senses]) for i in instances] if mended else instances
     )
 
 
@@ -98,14 +91,9 @@ def unlabelled_text(paths: Iterable[Location], encoding: str | None) -> Iterator
         with open_text(name, encoding) as file:
             kind = format_of(file)
             if kind == "senseval" or (kind == "spreadsheet" and spreadsheet.has_header(file)):
-                yield (
-                    "\n".join(instance.text.replace("\n", " ") for instance in FORMATS[kind].read(file)),
-                    True,
-                )
+                yield ("\n".join(instance.text.replace("\n", " ") for instance in FORMATS[kind].read(file)), True)
             else:
-                yield from (
-                    (block, kind == "coarsewsd") for block in blocks(file.chunks(), kind == "coarsewsd")
-                )
+                yield from ((block, kind == "coarsewsd") for block in blocks(file.chunks(), kind == "coarsewsd"))
 
 
 def by_word(instances: Iterable[Instance]) -> dict[str, list[Instance]]:

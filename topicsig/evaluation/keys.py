@@ -18,11 +18,7 @@ def key_of(item: str, identifier: str) -> Key:
 def _lines(path: Location, encoding: str | None) -> Iterator[tuple[int, list[str]]]:
     with open_text(path, encoding) as file:
         lines = file.read().split("\n")
-    return (
-        (number, fields)
-        for number, line in enumerate(lines, 1)
-        if (fields := line.partition("!!")[0].split())
-    )
+    return ((number, fields) for number, line in enumerate(lines, 1) if (fields := line.partition("!!")[0].split()))
 
 
 def read_key(path: Location, encoding: str | None = None) -> dict[Key, Weighted]:
@@ -36,9 +32,7 @@ def read_key(path: Location, encoding: str | None = None) -> dict[Key, Weighted]
             raise InputError(f"{path}: line {number} is not like `item instance sense[/weight]...`.")
         answer = {sense: weight / total for sense, weight in senses.items()}
         if answers.setdefault(key_of(*fields[:2]), answer) != answer:
-            raise InputError(
-                f"{path}: line {number} gives {fields[1]!r} a second, different answer. Keep one."
-            )
+            raise InputError(f"{path}: line {number} gives {fields[1]!r} a second, different answer. Keep one.")
     return answers
 
 
@@ -56,7 +50,5 @@ def answer_lines(answers: Iterable[tuple[str, str, Mapping[str, float]]]) -> Ite
     """A name with a space in it would read as two, so spaces become underscores."""
     for item, identifier, senses in answers:
         if senses:
-            names = [
-                sense if len(senses) == 1 else f"{sense}/{weight:.4f}" for sense, weight in senses.items()
-            ]
+            names = [sense if len(senses) == 1 else f"{sense}/{weight:.4f}" for sense, weight in senses.items()]
             yield " ".join(field.replace(" ", "_") for field in (item, identifier, *names)) + "\n"

@@ -72,8 +72,7 @@ def confusion(judged: Iterable[Judged]) -> list[dict[str, Any]]:
     counts = Counter((j.instance.word, j.gold, j.sense) for j in judged)
     cells = sorted(counts, key=lambda cell: (cell[0], cell[1], cell[2] or ""))
     return [
-        {"word": word, "gold": gold, "sense": sense, "count": counts[word, gold, sense]}
-        for word, gold, sense in cells
+        {"word": word, "gold": gold, "sense": sense, "count": counts[word, gold, sense]} for word, gold, sense in cells
     ]
 
 
@@ -102,16 +101,7 @@ def score(word: str, groups: Sequence[Sequence[Judged]], seed: int = 0) -> Score
     f1 = sum(map(macro_f1, groups)) / len(groups)
     precision = credit / attempted if attempted else 0.0
     return Score(
-        word,
-        count,
-        credit / count,
-        f1,
-        low,
-        high,
-        commonest / count,
-        attempted / count,
-        precision,
-        credit / count,
+        word, count, credit / count, f1, low, high, commonest / count, attempted / count, precision, credit / count
     )
 
 
@@ -128,7 +118,5 @@ def calibration_error(judged: Sequence[Judged], bins: int = 10) -> float:
     """The expected gap between confidence and accuracy, over bins of equal width."""
     answered = [j for j in judged if j.answer]
     confidence = np.array([j.confidence for j in answered], float)
-    gaps = np.bincount(
-        np.minimum(confidence * bins, bins - 1).astype(int), confidence - [j.credit for j in answered]
-    )
+    gaps = np.bincount(np.minimum(confidence * bins, bins - 1).astype(int), confidence - [j.credit for j in answered])
     return float(np.abs(gaps).sum() / max(1, len(answered)))

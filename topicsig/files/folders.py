@@ -15,9 +15,7 @@ def as_paths(paths: Location | Iterable[Location]) -> list[Location]:
 def is_clutter(relative: str) -> bool:
     """Whether a file in a folder or archive is hidden, the system's own, or a picture, sound or film."""
     parts = relative.split("/")
-    if any(
-        (part[:1] == "." and part != "..") or part in ("__MACOSX", "Thumbs.db", "desktop.ini") for part in parts
-    ):
+    if any((part[:1] == "." and part != "..") or part in ("__MACOSX", "Thumbs.db", "desktop.ini") for part in parts):
         return True
     kind = mimetypes.guess_type(parts[-1], strict=False)[0] or ""
     return kind.startswith(("image/", "audio/", "video/", "font/"))

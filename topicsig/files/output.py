@@ -40,10 +40,5 @@ def write_csv(rows: Iterable[Mapping[str, Any]], stream: IO[str], separator: str
     for row in rows:
         if not columns:
             writer.writerow(columns := list(row))
-        cells = (
-            " ".join(map(str, cell)) if isinstance(cell, list | tuple) else cell
-            for cell in map(row.get, columns)
-        )
-        writer.writerow(
-            f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in cells
-        )
+        cells = (" ".join(map(str, cell)) if isinstance(cell, list | tuple) else cell for cell in map(row.get, columns))
+        writer.writerow(f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in cells)

@@ -45,9 +45,7 @@ def split_rows(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list
 
 def _quote_stray_quotes(line: str) -> str:
     """Most TSV files do not quote, so a cell such as `"Hello," he said` is text."""
-    return re.sub(
-        r'(?<![^\t])"(?:[^"\t]|"")*+"[^\t\r\n]+', lambda cell: '"' + cell[0].replace('"', '""') + '"', line
-    )
+    return re.sub(r'(?<![^\t])"(?:[^"\t]|"")*+"[^\t\r\n]+', lambda cell: '"' + cell[0].replace('"', '""') + '"', line)
 
 
 def first_rows(file: TextFile, separator: str, count: int) -> list[tuple[int, list[str]]]:

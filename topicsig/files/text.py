@@ -109,9 +109,7 @@ class TextFile:
         with self._decoded(newline) as text:
             while line := text.readline(limits.DOCUMENT_CHARACTERS + 1):
                 if len(line) > limits.DOCUMENT_CHARACTERS:
-                    raise InputError(
-                        f"has a line of over {limits.DOCUMENT_CHARACTERS:,} characters. Split it."
-                    )
+                    raise InputError(f"has a line of over {limits.DOCUMENT_CHARACTERS:,} characters. Split it.")
                 yield line
 
     def chunks(self, newline: str | None = None) -> Iterator[str]:
@@ -153,3 +151,8 @@ def stream_text(path: Location, encoding: str | None = None) -> Iterator[str]:
     """A file's text in pieces, with its line ends as they are."""
     with open_text(path, encoding) as file:
         yield from file.chunks(newline="")
+
+
+def read_bytes(path: Location) -> bytes:
+    with reading(str(path)), open_bytes(path) as file:
+        return file.read()

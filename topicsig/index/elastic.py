@@ -40,8 +40,7 @@ def _sources(sources: Sequence[int]) -> list[dict[str, Any]]:
 
 def _query(scope: Scope, clauses: Clauses, **keys: int) -> dict[str, Any]:
     filters: list[dict[str, Any]] = [
-        {"term": {"words": clause[0]}} if len(clause) == 1 else {"terms": {"words": clause}}
-        for clause in clauses
+        {"term": {"words": clause[0]}} if len(clause) == 1 else {"terms": {"words": clause}} for clause in clauses
     ]
     if keys:
         filters.append({"range": {"key": keys}})
@@ -69,10 +68,7 @@ class ElasticIndex:
         return sorted(names)
 
     def create(self, name: str) -> None:
-        settings: dict[str, Any] = {
-            "number_of_shards": self._settings.elasticsearch_shards,
-            "refresh_interval": "60s",
-        }
+        settings: dict[str, Any] = {"number_of_shards": self._settings.elasticsearch_shards, "refresh_interval": "60s"}
         if self._settings.elasticsearch_replicas is None:
             settings["auto_expand_replicas"] = "0-1"
         else:
@@ -96,18 +92,14 @@ class ElasticIndex:
 
     def flush(self, name: str) -> None:
         if self._client.request("POST", self._path(name) + "/_refresh")["_shards"]["failed"]:
-            raise StackError(
-                "Elasticsearch could not refresh every shard. Check the cluster and run this again."
-            )
+            raise StackError("Elasticsearch could not refresh every shard. Check the cluster and run this again.")
 
     def remove(self, name: str, sources: Sequence[int]) -> None:
         self.flush(name)
         for start in range(0, len(sources), _SOURCES_PER_QUERY):
             query = {"bool": {"should": _sources(sources[start : start + _SOURCES_PER_QUERY])}}
             hits = self._scroll([name], query, False)
-            while actions := [
-                b'{"delete":{"_id":"%b"}}\n' % hit["_id"].encode() for hit in islice(hits, _PAGE)
-            ]:
+            while actions := [b'{"delete":{"_id":"%b"}}\n' % hit["_id"].encode() for hit in islice(hits, _PAGE)]:
                 self._client.bulk(self._prefix + name, actions)
         self.flush(name)
 
@@ -118,9 +110,7 @@ class ElasticIndex:
         return self._count([name], _sources([source])[0])
 
     def _count(self, names: Sequence[str], query: dict[str, Any]) -> int:
-        return (
-            int(self._client.query(self._path(*names) + "/_count", {"query": query})["count"]) if names else 0
-        )
+        return int(self._client.query(self._path(*names) + "/_count", {"query": query})["count"]) if names else 0
 
     def search(self, scope: Scope, clauses: Clauses, expected: int, start: int = 0) -> Iterator[Passage]:
         body: dict[str, Any] = {
@@ -136,10 +126,7 @@ class ElasticIndex:
             yield from page
             if len(page) < body["size"]:
                 return
-            body |= {
-                "search_after": [page[-1].key, page[-1].id],
-                "size": min(max(body["size"], 200) * 2, _PAGE),
-            }
+            body |= {"search_after": [page[-1].key, page[-1].id], "size": min(max(body["size"], 200) * 2, _PAGE)}
 
     def scan(self, scope: Scope, below: int) -> Iterator[tuple[int, str]]:
         if scope.indexes:

@@ -24,9 +24,7 @@ class Refused(StackError):
         self.status, self.kind = status, details.get("type", "")
         reason = " ".join(str(details.get("reason") or error or "no reason given").split())
         # A full disk is a 429 too, but waiting does not cure it.
-        self.passing = (
-            (status in _BUSY and self.kind != "cluster_block_exception") or "SERVICE_UNAVAILABLE" in reason
-        )
+        self.passing = (status in _BUSY and self.kind != "cluster_block_exception") or "SERVICE_UNAVAILABLE" in reason
         if status in (401, 403) and self.kind != "cluster_block_exception":
             message = (
                 "Elasticsearch refused the user, password or API key. Check TOPICSIG_ELASTICSEARCH_USER, "
@@ -100,9 +98,7 @@ class Client:
         while True:
             patient = next(waits)
             try:
-                reply = self._client.perform_request(
-                    method, path, params=params, headers=headers, body=body
-                ).body
+                reply = self._client.perform_request(method, path, params=params, headers=headers, body=body).body
             except elasticsearch.ApiError as error:
                 refusal = Refused(error.status_code, error.body)
                 if not (refusal.passing and patient) or (isinstance(body, bytes) and refusal.status == 429):
@@ -118,7 +114,9 @@ class Client:
     def _unreachable(self, error: Exception) -> str:
         where = ", ".join(self._addresses)
         if isinstance(error, elasticsearch.SSLError):
-            return f"No TLS connection to Elasticsearch at {where}. Check the address and TOPICSIG_ELASTICSEARCH_CA_FILE."
+            return (
+                f"No TLS connection to Elasticsearch at {where}. Check the address and TOPICSIG_ELASTICSEARCH_CA_FILE."
+            )
         return f"Elasticsearch does not answer at {where}. Start it, or correct TOPICSIG_ELASTICSEARCH_URL."
 
     def query(self, path: str, body: Any, **params: Any) -> Any:
@@ -168,9 +166,7 @@ class Client:
         except Refused as refusal:
             return self._too_much(refusal, actions)
         results = (next(iter(item.values())) for item in reply["items"]) if reply["errors"] else ()
-        return {
-            offset: Refused(item["status"], item) for offset, item in enumerate(results) if "error" in item
-        }
+        return {offset: Refused(item["status"], item) for offset, item in enumerate(results) if "error" in item}
 
     def _too_much(self, refusal: Refused, actions: list[bytes]) -> dict[int, Refused]:
         """A request can be too large ever to pass, under `http.max_content_length` or the indexing pressure limit."""

@@ -57,11 +57,7 @@ class SQLiteIndex:
         try:
             yield
         except sqlite3.Error as error:
-            mend = (
-                "Free some space."
-                if "full" in str(error)
-                else "If it is lost or damaged, run: topicsig repair"
-            )
+            mend = "Free some space." if "full" in str(error) else "If it is lost or damaged, run: topicsig repair"
             raise StackError(f"The index {self._path(name)} failed: {error}. {mend}") from error
 
     def _connect(self, name: str, mode: str = "rw") -> sqlite3.Connection:
@@ -110,11 +106,7 @@ class SQLiteIndex:
                     connection.execute("SELECT 1 FROM passages LIMIT 1")
                     return bool(connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",))
             except sqlite3.DatabaseError as error:
-                if error.sqlite_errorcode in (
-                    sqlite3.SQLITE_CORRUPT,
-                    sqlite3.SQLITE_NOTADB,
-                    sqlite3.SQLITE_ERROR,
-                ):
+                if error.sqlite_errorcode in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR):
                     return True
                 raise
 
@@ -158,9 +150,7 @@ class SQLiteIndex:
         return sum(self._number(name, query, values) for name in scope.indexes)
 
     def count_source(self, name: str, source: int) -> int:
-        return self._number(
-            name, "SELECT count(*) FROM postings_docsize WHERE id BETWEEN ? AND ?", id_range(source)
-        )
+        return self._number(name, "SELECT count(*) FROM postings_docsize WHERE id BETWEEN ? AND ?", id_range(source))
 
     def _number(self, name: str, query: str, values: dict[str, str] | tuple[int, int]) -> int:
         with self._reading(name) as connection:

@@ -25,9 +25,7 @@ class Concept(NamedTuple):
     def core(self) -> list[str]:
         """The paper's set of translations: without the words that only occur in long explanations."""
         weights = self.weights.tolist()
-        return [
-            lemma for lemma, weight in zip(self.english, weights, strict=True) if weight >= _CORE * weights[0]
-        ]
+        return [lemma for lemma, weight in zip(self.english, weights, strict=True) if weight >= _CORE * weights[0]]
 
     @property
     def label(self) -> str:

@@ -51,23 +51,11 @@ class Inventory:
         grouped = _by_word(map(checked, senses))
         for word, group in grouped.items():
             if len({sense.sense for sense in group}) < len(group) or len(group) > MOST_SENSES:
-                raise UsageError(
-                    f"{word!r} may have up to {MOST_SENSES} senses, each with a name of its own."
-                )
+                raise UsageError(f"{word!r} may have up to {MOST_SENSES} senses, each with a name of its own.")
         with self._database.transaction(write=True):
             self._database.query("DELETE FROM senses WHERE word IN (?*)", list(grouped))
             rows = (
-                (
-                    s.word,
-                    s.sense,
-                    position,
-                    s.translations,
-                    s.gloss,
-                    s.hints,
-                    s.prior,
-                    s.synset,
-                    int(s.proposed),
-                )
+                (s.word, s.sense, position, s.translations, s.gloss, s.hints, s.prior, s.synset, int(s.proposed))
                 for group in grouped.values()
                 for position, s in enumerate(group)
             )

@@ -71,14 +71,7 @@ def checked(sense: Sense) -> Sense:
     if sense.prior is not None and not 0 < sense.prior < math.inf:
         raise UsageError(f"The prior of {name!r} must be a number above 0.")
     return Sense(
-        word,
-        name,
-        translations,
-        visible(sense.gloss),
-        hints,
-        sense.prior,
-        visible(sense.synset),
-        sense.proposed,
+        word, name, translations, visible(sense.gloss), hints, sense.prior, visible(sense.synset), sense.proposed
     )
 
 
@@ -109,11 +102,7 @@ def fingerprint(senses: Iterable[Sense]) -> str:
 
 def _prior(cell: str) -> float | None:
     try:
-        return (
-            float(cell.removesuffix("%").replace(",", ".")) / (100 if cell.endswith("%") else 1)
-            if cell
-            else None
-        )
+        return float(cell.removesuffix("%").replace(",", ".")) / (100 if cell.endswith("%") else 1) if cell else None
     except ValueError:
         raise UsageError(f"The prior {cell!r} is not a number such as 0.8 or 80%.") from None
 
@@ -123,9 +112,7 @@ def read_senses(path: Location, encoding: str | None = None) -> list[Sense]:
     senses: dict[tuple[str, str], Sense] = {}
     word = ""
     with open_text(path, encoding, CHINESE) as file:
-        for line, cells in read_table(
-            file, _COLUMNS, ("word", "sense", "translations"), spill="translations"
-        ):
+        for line, cells in read_table(file, _COLUMNS, ("word", "sense", "translations"), spill="translations"):
             try:
                 word = cells["word"] or word
                 details = cells["gloss"], cells["hints"], _prior(cells["prior"]), cells["synset"]

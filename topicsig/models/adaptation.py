@@ -4,7 +4,7 @@ The model labels the occurrences softly, a ridge regression learns those labels,
 Each occurrence is relabelled by the regression fitted without it, so that no error confirms itself.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -14,7 +14,7 @@ from topicsig.arrays import Floats, Sparse, softmax
 from topicsig.language import english
 from topicsig.models.model import Model
 from topicsig.models.occurrences import Instance, Occurrences, context_starts
-from topicsig.models.scoring import Scratch, WindowScorer
+from topicsig.models.scoring import Scorer, Scratch, WindowScorer
 from topicsig.models.windows import Tokens, Vocabulary
 
 MOST_OCCURRENCES = 3000  # the regression takes time cubic in this
@@ -40,9 +40,7 @@ def collect(blocks: Iterable[tuple[str, bool]], words: Sequence[str]) -> dict[st
         hits = np.flatnonzero(tokens.targets >= 0)
         bounds = np.array([*context_starts(text, lines), len(text)])
         context = bounds.searchsorted(tokens.starts[hits], "right")
-        spans = np.column_stack(
-            [tokens.starts[hits], tokens.ends[hits], bounds[context - 1], bounds[context]]
-        )
+        spans = np.column_stack([tokens.starts[hits], tokens.ends[hits], bounds[context - 1], bounds[context]])
         for number, (left, form, right) in zip(
             tokens.targets[hits], Occurrences(text, spans, None).snippets(), strict=True
         ):
@@ -59,9 +57,7 @@ def design(occurrences: Occurrences, vocabulary: Vocabulary, word: str) -> tuple
     assert occurrences.windows is not None
     names, matrix = occurrences.windows.matrix(vocabulary)
     holders = np.bincount(matrix.indices, minlength=len(names))
-    scale = (
-        np.log(matrix.shape[0] / holders + 1) / 4 * [0.5 if " " in name else name != word for name in names]
-    )
+    scale = np.log(matrix.shape[0] / holders + 1) / 4 * [0.5 if " " in name else name != word for name in names]
     return names, matrix, scale * (holders > 1)
 
 
@@ -83,19 +79,22 @@ def self_train(first: Floats, kernel: Floats, keep_prior: bool) -> tuple[Floats,
     return duals, prior - means @ duals
 
 
-def adapt(model: Model, instances: Sequence[Instance], keep_prior: bool) -> Model:
+def adapt(
+    model: Model,
+    instances: Sequence[Instance],
+    keep_prior: bool,
+    scorer: Callable[[Model, Scratch], Scorer] = WindowScorer,
+) -> Model:
     if not instances:
         return model
     scratch = Scratch(Vocabulary())
     occurrences = Occurrences.of(instances, scratch.vocabulary)
     names, matrix, scale = design(occurrences, scratch.vocabulary, model.word)
     scaled = (matrix * scale).tocsr()
-    first = WindowScorer(model, scratch)(occurrences).values
+    first = scorer(model, scratch)(occurrences).values
     duals, bias = self_train(first, (scaled @ scaled.T).toarray(), keep_prior)
     used = np.flatnonzero(scale)
-    features, weights = model.plus(
-        [names[n] for n in used], ((scaled.T @ duals) * scale[:, None])[used], ANCHOR
-    )
+    features, weights = model.plus([names[n] for n in used], ((scaled.T @ duals) * scale[:, None])[used], ANCHOR)
     settings = model.settings | {"adapted": len(instances)}
     bias += (1 if keep_prior else ANCHOR) * model.bias
     return replace(model, settings=settings, features=features, weights=weights, bias=bias)

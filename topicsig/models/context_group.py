@@ -62,9 +62,7 @@ def _counts(rows: Sequence[Sequence[int]], width: int) -> Sparse:
     return matrix
 
 
-def train(
-    senses: Sequence[Sense], material: Material, options: Options, unlabelled: Sequence[Instance]
-) -> Model:
+def train(senses: Sequence[Sense], material: Material, options: Options, unlabelled: Sequence[Instance]) -> Model:
     if unlabelled:
         raise UsageError("context-group follows the paper, which does not adapt. Use --method topical.")
     word, concepts = senses[0].word, material.concepts()
@@ -80,12 +78,8 @@ def train(
     words = sorted({word for own in contexts for context in own for word in context})
     concept_of = {word: numbers[tuple(sorted(concepts[word].core))] for word in words}
     if not numbers:
-        raise TrainingError(
-            f"The contexts of {word!r} hold no word that the lexicon knows. Ingest more text."
-        )
-    counts = [
-        _counts([[concept_of[word] for word in context] for context in own], len(numbers)) for own in contexts
-    ]
+        raise TrainingError(f"The contexts of {word!r} hold no word that the lexicon knows. Ingest more text.")
+    counts = [_counts([[concept_of[word] for word in context] for context in own], len(numbers)) for own in contexts]
 
     # 5 and 6
     frequent, space = concept_space(sparse.vstack(counts, "csr"), dimensions)

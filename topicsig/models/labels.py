@@ -8,6 +8,8 @@ import numpy as np
 from topicsig.arrays import Floats, Ints, softmax
 from topicsig.models.occurrences import Instance
 
+INTERCEPT = 3.0  # the value of the feature that every example has
+
 
 class Labels(NamedTuple):
     senses: list[str]

@@ -10,7 +10,7 @@ import numpy as np
 
 from topicsig.arrays import Floats, feature_matrix, strongest
 from topicsig.models import neighbours
-from topicsig.models.labels import Labels, labels_of, logistic_regression
+from topicsig.models.labels import INTERCEPT, Labels, labels_of, logistic_regression
 from topicsig.models.material import Material, Options
 from topicsig.models.model import Model
 from topicsig.models.occurrences import Analysed, Instance, Occurrences
@@ -19,17 +19,8 @@ from topicsig.models.windows import Vocabulary
 from topicsig.signatures.translation import Bridge
 
 # Each group's value, chosen by cross-validation on the training files. A higher value is a weaker penalty.
-CHINESE = {
-    "character": 1.3,
-    "sided": 1.1,
-    "place": 1.3,
-    "tag": 1.0,
-    "clause": 0.6,
-    "object": 3.0,
-    "vector": 3.0,
-}
+CHINESE = {"character": 1.3, "sided": 1.1, "place": 1.3, "tag": 1.0, "clause": 0.6, "object": 3.0, "vector": 3.0}
 ENGLISH = {"word": 3.0, "place": 1.0, "vector": 2.5, "unlabelled": 0.15}
-INTERCEPT = 3.0
 _FOLDED_WORDS = 30_000
 _FOLDED_LEMMAS = 16_000
 _SIDES = {-1: "left", 1: "right"}
@@ -44,9 +35,7 @@ def chinese_features(context: Analysed) -> dict[str, float]:
 
     pairs = list(zip(context.words, context.tags, strict=True))
     sides = {-1: pairs[: context.target][::-1], 1: pairs[context.target + 1 :]}
-    length = (
-        sum(1 / (1 + distance / 4) ** 2 for side in sides.values() for distance in range(len(side))) ** 0.5
-    )
+    length = sum(1 / (1 + distance / 4) ** 2 for side in sides.values() for distance in range(len(side))) ** 0.5
     for sign, side in sides.items():
         in_clause = True
         for distance, (word, tag) in enumerate(side):
@@ -78,18 +67,11 @@ def _learn_chinese(word: str, occurrences: Occurrences, labels: Labels, bridge: 
     space = bridge.space
     # "left 医院" and "right 医院" have no weight of their own. They act through the word's vector.
     parts = [name.partition(" ") for name in names]
-    sided = np.array([[side == name for name in _SIDES.values()] for side, _, _ in parts], float).reshape(
-        -1, 2
-    )
+    sided = np.array([[side == name for name in _SIDES.values()] for side, _, _ in parts], float).reshape(-1, 2)
     vectors = np.array(
-        [
-            space.vector(rest) if any(row) else space.vector("")
-            for (_, _, rest), row in zip(parts, sided, strict=True)
-        ]
+        [space.vector(rest) if any(row) else space.vector("") for (_, _, rest), row in zip(parts, sided, strict=True)]
     )
-    left, right = (
-        matrix @ (vectors.reshape(len(names), space.vectors.shape[1]) * side[:, None]) for side in sided.T
-    )
+    left, right = (matrix @ (vectors.reshape(len(names), space.vectors.shape[1]) * side[:, None]) for side in sided.T)
     plain = (matrix * ~sided.any(axis=1)).tocsr()
     kernel = (plain @ plain.T).toarray() + left @ left.T + right @ right.T + (left + right) @ (left + right).T
     duals = logistic_regression(kernel + INTERCEPT**2, labels)
@@ -102,13 +84,7 @@ def _learn_chinese(word: str, occurrences: Occurrences, labels: Labels, bridge: 
         table.update(zip((f"{side} {space.words[position]}" for position in folded), weights, strict=True))
     bias = INTERCEPT**2 * duals.sum(axis=0)
     return Model(
-        word,
-        "linear",
-        labels.senses,
-        {"features": "linear"},
-        list(table),
-        np.array(list(table.values())),
-        bias,
+        word, "linear", labels.senses, {"features": "linear"}, list(table), np.array(list(table.values())), bias
     )
 
 
@@ -117,9 +93,7 @@ def _learn_english(
 ) -> Model:
     assert occurrences.windows is not None
     names, matrix = occurrences.windows.matrix(scratch.vocabulary)
-    scale = np.array(
-        [ENGLISH["place"] if " " in name else ENGLISH["word"] * (name != word) for name in names]
-    )
+    scale = np.array([ENGLISH["place"] if " " in name else ENGLISH["word"] * (name != word) for name in names])
     plain = (matrix * scale).tocsr()
     summed = ENGLISH["vector"] * (matrix * (scale > 0)) @ bridge.vectors(names)
     kernel = (plain @ plain.T).toarray() + summed @ summed.T + INTERCEPT**2
@@ -129,9 +103,7 @@ def _learn_english(
     # Either way they are features too, so that the labels can say which of its senses is which.
     first = WindowScorer(base, scratch)(occurrences).values
     start = np.equal.outer(base.senses, labels.senses).astype(float)
-    centring = (
-        ENGLISH["unlabelled"] * (1 if start.any() else 6) * (np.eye(len(base.senses)) - 1 / len(base.senses))
-    )
+    centring = ENGLISH["unlabelled"] * (1 if start.any() else 6) * (np.eye(len(base.senses)) - 1 / len(base.senses))
     scores = first @ centring
     duals = logistic_regression(kernel + scores @ scores.T, labels, first @ start)
     mixing: Floats = start + centring @ scores.T @ duals
@@ -139,9 +111,7 @@ def _learn_english(
     table = dict(zip(names, (plain.T @ duals) * scale[:, None], strict=True))
     by_vector = ENGLISH["vector"] * bridge.project(summed.T @ duals)
     kept = strongest(np.ptp(by_vector, axis=1) * bridge.english_background**0.2, _FOLDED_LEMMAS).tolist()
-    for row in {*kept, *(bridge.rows[name] for name in names if name in bridge.rows)} - {
-        bridge.rows.get(word)
-    }:
+    for row in {*kept, *(bridge.rows[name] for name in names if name in bridge.rows)} - {bridge.rows.get(word)}:
         table[bridge.lemmas[row]] = table.get(bridge.lemmas[row], 0) + by_vector[row]
     features, weights = base.plus(list(table), np.array(list(table.values())), mixing)
     bias = base.bias @ mixing + INTERCEPT**2 * duals.sum(axis=0)
@@ -154,9 +124,7 @@ def _learn_english(
 def learn(instances: Sequence[Instance], material: Material, options: Options) -> Model:
     word, labels, bridge = instances[0].word, labels_of(instances), material.bridge()
     if not bridge.space.words:
-        material.warn(
-            "No corpus is ingested. With one, `linear` also learns from words like those in the examples."
-        )
+        material.warn("No corpus is ingested. With one, `linear` also learns from words like those in the examples.")
     scratch = Scratch(Vocabulary())
     occurrences = Occurrences.of(instances, scratch.vocabulary)
     if occurrences.windows is None:

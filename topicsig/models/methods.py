@@ -12,11 +12,7 @@ from topicsig.models.model import Model
 from topicsig.models.occurrences import Instance
 from topicsig.models.scoring import NamedScorer, Scorer, Scratch, WindowScorer
 
-UNLABELLED = {
-    "topical": "topical",
-    "context-group": "context_group",
-    "encoder": "encoder",
-}  # modules with `train`
+UNLABELLED = {"topical": "topical", "context-group": "context_group", "encoder": "encoder"}  # modules with `train`
 LABELLED = {"linear": "linear", "naive-bayes": "naive_bayes", "encoder": "encoder"}  # modules with `learn`
 MOST_EXAMPLES = 10_000  # for one word
 MOST_LABELS = 500
@@ -27,33 +23,25 @@ def check(method: str | None, table: dict[str, str] = UNLABELLED | LABELLED) -> 
         raise UsageError(f"Unknown method {method!r}. Choose from: {', '.join(table)}.")
 
 
-def _module(method: str, table: dict[str, str]) -> Any:
+def module(method: str, table: dict[str, str]) -> Any:
     check(method, table)
     return import_module(f"topicsig.models.{table[method]}")
 
 
 def train(
-    method: str,
-    senses: Sequence[Sense],
-    material: Material,
-    options: Options,
-    unlabelled: Sequence[Instance] = (),
+    method: str, senses: Sequence[Sense], material: Material, options: Options, unlabelled: Sequence[Instance] = ()
 ) -> Model:
     if len(senses) < 2:
-        raise TrainingError(
-            f"{senses[0].word!r} has only one sense. Add another with: topicsig senses import FILE"
-        )
-    model: Model = _module(method, UNLABELLED).train(senses, material, options, unlabelled)
+        raise TrainingError(f"{senses[0].word!r} has only one sense. Add another with: topicsig senses import FILE")
+    model: Model = module(method, UNLABELLED).train(senses, material, options, unlabelled)
     return replace(model, inventory=fingerprint(senses), synsets=[sense.synset for sense in senses])
 
 
 def learn(method: str, instances: Sequence[Instance], material: Material, options: Options) -> Model:
     word, senses = instances[0].word, {sense for instance in instances for sense in instance.senses}
     if len(instances) > MOST_EXAMPLES or len(senses) > MOST_LABELS:
-        raise InputError(
-            f"{word!r} may have up to {MOST_EXAMPLES:,} examples and {MOST_LABELS} senses. Give a sample."
-        )
-    model: Model = _module(method, LABELLED).learn(instances, material, options)
+        raise InputError(f"{word!r} may have up to {MOST_EXAMPLES:,} examples and {MOST_LABELS} senses. Give a sample.")
+    model: Model = module(method, LABELLED).learn(instances, material, options)
     if len(model.senses) < 2:
         material.warn(f"All examples of {word!r} have one sense, so its model gives no other.")
     return model
@@ -65,7 +53,7 @@ def scorer_for(model: Model, scratch: Scratch) -> Scorer:
     if kind == "window":
         scorer = WindowScorer(model, scratch)
     else:
-        scorer = NamedScorer(model, _module(kind, LABELLED).extract)
+        scorer = NamedScorer(model, module(kind, LABELLED).extract)
     if model.settings.get("signals"):
-        scorer = _module("encoder", LABELLED).EncoderScorer(model, scorer)
+        scorer = module("encoder", LABELLED).EncoderScorer(model, scorer)
     return scorer

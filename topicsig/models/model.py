@@ -50,9 +50,7 @@ class Model:
     def labelled(self) -> bool:
         return not self.inventory
 
-    def plus(
-        self, features: Sequence[str], weights: Floats, mixing: Floats | float = 1.0
-    ) -> tuple[list[str], Floats]:
+    def plus(self, features: Sequence[str], weights: Floats, mixing: Floats | float = 1.0) -> tuple[list[str], Floats]:
         """This model's features and weights, scaled or mixed by a matrix, with more added."""
         rows = {feature: row for row, feature in enumerate(dict.fromkeys([*self.features, *features]))}
         total = np.zeros((len(rows), weights.shape[1]), np.float32)

@@ -92,9 +92,7 @@ def search(word: str, contexts: Sequence[Analysed], labels: Labels, seed: int) -
         holds.data = (holds.data <= window).astype(float)
         topical.append(_held_out(holds, labels, folds)[0])
     for feature_set in FEATURE_SETS:
-        _, holds = feature_matrix(
-            [dict.fromkeys(local_features(context, feature_set), 1) for context in contexts]
-        )
+        _, holds = feature_matrix([dict.fromkeys(local_features(context, feature_set), 1) for context in contexts])
         local, priors = _held_out(holds, labels, folds)
         for window, sums in zip(WINDOWS, topical, strict=True):
             chosen = (priors + local + sums).round(9).argmax(axis=1)
@@ -126,11 +124,7 @@ def extract(occurrences: Occurrences, settings: dict[str, Any]) -> list[dict[str
     for number, context in enumerate(neighbours.analyse(occurrences)):
         given = occurrences.given[number] if occurrences.given and GIVEN in settings["choices"] else None
         prefix = GIVEN if given else ""
-        found = (
-            features(given or context, *settings["choices"][prefix])
-            if neighbours.has_context(context)
-            else []
-        )
+        found = features(given or context, *settings["choices"][prefix]) if neighbours.has_context(context) else []
         rows.append({prefix + feature: 1.0 for feature in found})
     return rows
 
@@ -141,22 +135,13 @@ def learn(instances: Sequence[Instance], material: Material, options: Options) -
     weights, choices = [], {}
     for prefix, contexts in analyses(instances).items():
         trials = [
-            t
-            for t in search(word, contexts, labels, options.seed)
-            if options.feature_set in ("best", t.feature_set)
+            t for t in search(word, contexts, labels, options.seed) if options.feature_set in ("best", t.feature_set)
         ]
         chosen = best(trials)
         choices[prefix] = chosen.feature_set, options.window or chosen.window
-        found, holds = feature_matrix(
-            [dict.fromkeys(features(context, *choices[prefix]), 1) for context in contexts]
-        )
+        found, holds = feature_matrix([dict.fromkeys(features(context, *choices[prefix]), 1) for context in contexts])
         likelihoods, priors = _estimate(holds.T @ labels.shares, labels.shares)
         names += [prefix + feature for feature in found]
         weights.append(likelihoods)
-    settings = {
-        "features": "naive-bayes",
-        "choices": choices,
-        "seed": options.seed,
-        "examples": len(instances),
-    }
+    settings = {"features": "naive-bayes", "choices": choices, "seed": options.seed, "examples": len(instances)}
     return Model(word, "naive-bayes", labels.senses, settings, names, np.vstack(weights), priors)

@@ -29,11 +29,7 @@ def analyse(occurrences: Occurrences) -> list[Analysed]:
     analysed = []
     for left, target, right in occurrences.snippets():
         if occurrences.windows is None:
-            before, after, tag = (
-                _chinese_words(left[-4 * REACH :]),
-                _chinese_words(right[: 4 * REACH]),
-                chinese.tag,
-            )
+            before, after, tag = (_chinese_words(left[-4 * REACH :]), _chinese_words(right[: 4 * REACH]), chinese.tag)
             target = "".join(_chinese_words(target))
         else:
             before, after = (_ENGLISH_TOKEN.findall(visible(side).lower()) for side in (left, right))

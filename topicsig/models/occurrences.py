@@ -53,10 +53,7 @@ class Occurrences(NamedTuple):
     def of(cls, instances: Sequence[Instance], vocabulary: Vocabulary) -> Self:
         text = "\n".join(instance.text for instance in instances)
         lows = accumulate((len(instance.text) + 1 for instance in instances), initial=0)
-        rows = [
-            (low + i.start, low + i.end, low, low + len(i.text))
-            for low, i in zip(lows, instances, strict=False)
-        ]
+        rows = [(low + i.start, low + i.end, low, low + len(i.text)) for low, i in zip(lows, instances, strict=False)]
         spans = np.array(rows, np.int64).reshape(-1, 4)
         english = not (instances and chinese.has_chinese(instances[0].word))
         windows = Tokens(text, vocabulary).windows(*spans.T) if english else None

@@ -12,7 +12,7 @@ import orjson
 from topicsig.errors import InputError, NotFoundError
 from topicsig.files.output import replacing
 from topicsig.files.streams import Allowance, reading
-from topicsig.files.text import Location, open_bytes
+from topicsig.files.text import Location, read_bytes
 from topicsig.models.methods import check
 from topicsig.models.model import Model
 from topicsig.models.tagger import Tagger
@@ -21,54 +21,34 @@ from topicsig.signatures.records import Signature
 FORMAT = "topicsig-models"
 VERSION = 1
 _PLAIN = ("word", "method", "senses", "settings", "features", "synsets", "inventory")
-_DAMAGE = (
-    zipfile.BadZipFile,
-    zlib.error,
-    EOFError,
-    LookupError,
-    TypeError,
-    ValueError,
-    RuntimeError,
-    OverflowError,
-)
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError, RuntimeError, OverflowError)
 _DAMAGED = "is damaged, or is not a topicsig model file. Make it again with: topicsig export FILE"
 
 
 def write_models(models: Iterable[Model], path: Location) -> list[str]:
     """Write one model for each word, and return the words."""
     index: list[dict[str, str]] = []
-    with (
-        replacing(path) as draft,
-        zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
-    ):
+    with replacing(path) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for number, model in enumerate(models):
             described = {name: getattr(model, name) for name in _PLAIN}
-            described |= {
-                "bias": model.bias.tolist(),
-                "signatures": [each._asdict() for each in model.signatures],
-            }
+            described |= {"bias": model.bias.tolist(), "signatures": [each._asdict() for each in model.signatures]}
             archive.writestr(f"{number}.json", orjson.dumps(described))
             for name in "weights", "vectors":
-                archive.writestr(
-                    f"{number}.{name}", getattr(model, name).astype("<f4").tobytes(), zipfile.ZIP_STORED
-                )
+                archive.writestr(f"{number}.{name}", getattr(model, name).astype("<f4").tobytes(), zipfile.ZIP_STORED)
             index.append({"word": model.word, "method": model.method})
-        archive.writestr(
-            "manifest.json", orjson.dumps({"format": FORMAT, "version": VERSION, "models": index})
-        )
+        archive.writestr("manifest.json", orjson.dumps({"format": FORMAT, "version": VERSION, "models": index}))
     return [entry["word"] for entry in index]
 
 
 class ModelFile:
     """The file is held in memory as it is, and a word's model is unpacked when it is needed."""
 
-    def __init__(self, path: Location) -> None:
-        self._name = str(path)
-        with reading(self._name), open_bytes(path) as file:
-            self.data = file.read()
+    def __init__(self, name: str, data: bytes) -> None:
+        self._name = name
+        with reading(name):
             try:
-                self._archive = zipfile.ZipFile(io.BytesIO(self.data))
-                Allowance(len(self.data)).spend(sum(entry.file_size for entry in self._archive.infolist()))
+                self._archive = zipfile.ZipFile(io.BytesIO(data))
+                Allowance(len(data)).spend(sum(entry.file_size for entry in self._archive.infolist()))
                 manifest = orjson.loads(self._archive.read("manifest.json"))
                 if manifest["format"] != FORMAT:
                     raise ValueError
@@ -76,10 +56,8 @@ class ModelFile:
                     raise InputError(f"has format {manifest['version']}, from a newer topicsig. Upgrade.")
                 if self._archive.testzip():
                     raise ValueError
-                self._numbers = {
-                    str(entry["word"]): number for number, entry in enumerate(manifest["models"])
-                }
-                self.methods = {str(entry["word"]): str(entry["method"]) for entry in manifest["models"]}
+                self._numbers = {str(entry["word"]): number for number, entry in enumerate(manifest["models"])}
+                self._methods = {str(entry["word"]): str(entry["method"]) for entry in manifest["models"]}
             except _DAMAGE:
                 raise InputError(_DAMAGED) from None
 
@@ -93,24 +71,20 @@ class ModelFile:
                     for name in ("weights", "vectors")
                 }
                 kept = [Signature(**each) for each in described["signatures"]]
-                model = Model(
-                    **{name: described[name] for name in (*_PLAIN, "bias")}, **arrays, signatures=kept
-                )
-                if (
-                    not len(model.senses) == len(model.synsets) == len(kept) > 0
-                    or "features" not in model.settings
-                ):
+                model = Model(**{name: described[name] for name in (*_PLAIN, "bias")}, **arrays, signatures=kept)
+                if not len(model.senses) == len(model.synsets) == len(kept) > 0 or "features" not in model.settings:
                     raise ValueError
                 return model
             except _DAMAGE:
                 raise InputError(_DAMAGED) from None
 
+    def tagger(self, method: str | None = None) -> Tagger:
+        check(method)
+        if not (words := [word for word, used in self._methods.items() if method in (None, used)]):
+            raise NotFoundError(f"{self._name} holds no {method or 'trained'} model.")
+        return Tagger(words, self.model)
+
 
 def load(path: Location, method: str | None = None) -> Tagger:
-    """A tagger from a file that `export` wrote."""
-    check(method)
-    file = ModelFile(path)
-    words = [word for word, used in file.methods.items() if method in (None, used)]
-    if not words:
-        raise NotFoundError(f"{path} holds no {method or 'trained'} model.")
-    return Tagger(words, file.model)
+    """A tagger from a file that `export` wrote: with all its words, or those of one method."""
+    return ModelFile(str(path), read_bytes(path)).tagger(method)

@@ -15,9 +15,7 @@ from topicsig.models.windows import BAG, KINDS, Vocabulary
 class Scores(NamedTuple):
     values: Floats  # occurrences by senses; their softmax is the confidence
     usable: Ints  # whether the context held anything that the model knows
-    terms: Callable[
-        [int], tuple[list[str], Floats]
-    ]  # an occurrence's words, and what each adds to each sense
+    terms: Callable[[int], tuple[list[str], Floats]]  # an occurrence's words, and what each adds to each sense
 
 
 class Scorer(Protocol):
@@ -71,12 +69,7 @@ class NamedScorer:
     """For features that are made one occurrence at a time. A name ends with the word that it stands for."""
 
     def __init__(self, model: Model, extract: Extractor) -> None:
-        self._settings, self._weights, self._bias, self._extract = (
-            model.settings,
-            model.weights,
-            model.bias,
-            extract,
-        )
+        self._settings, self._weights, self._bias, self._extract = (model.settings, model.weights, model.bias, extract)
         self._rows = dict(zip(model.features, count()))
 
     def __call__(self, occurrences: Occurrences) -> Scores:
@@ -85,15 +78,11 @@ class NamedScorer:
 
         def parts(number: int) -> Floats:
             row = known[number]
-            return (
-                self._weights[[self._rows[name] for name in row]] * np.fromiter(row.values(), float)[:, None]
-            )
+            return self._weights[[self._rows[name] for name in row]] * np.fromiter(row.values(), float)[:, None]
 
         def terms(number: int) -> tuple[list[str], Floats]:
             tags = ("tag", "class", "given:tag", "pair", "given:pair")
-            return ["" if name.startswith(tags) else name.partition(" ")[2] for name in known[number]], parts(
-                number
-            )
+            return ["" if name.startswith(tags) else name.partition(" ")[2] for name in known[number]], parts(number)
 
         values = np.array([parts(number).sum(axis=0) for number in range(len(known))]) + self._bias
         return Scores(values, np.array(list(map(bool, found))), terms)

@@ -27,12 +27,8 @@ def save_model(database: Database, model: Model) -> None:
         database.query("DELETE FROM models WHERE word = ? AND method = ? AND labelled = ?", *key)
         settings = orjson.dumps(model.settings).decode()
         database.insert("models", [(number, *key, model.inventory, settings, model.features)])
-        senses = zip(
-            model.senses, model.synsets, model.bias.tolist(), model.weights.T, model.vectors, strict=True
-        )
-        database.insert(
-            "model_senses", ((number, n, *sense, *model.signatures[n]) for n, sense in enumerate(senses))
-        )
+        senses = zip(model.senses, model.synsets, model.bias.tolist(), model.weights.T, model.vectors, strict=True)
+        database.insert("model_senses", ((number, n, *sense, *model.signatures[n]) for n, sense in enumerate(senses)))
         database.insert("model_concepts", ((number, n, *row) for n, row in enumerate(model.dimensions)))
 
 
@@ -47,7 +43,9 @@ def list_models(database: Database, words: Sequence[str] | None = None) -> list[
 
 
 def load_model(database: Database, listing: Listing, signatures: bool = True) -> Model:
-    described = "contexts, concepts, concept_words, concept_weights, concept_counts, examples, example_sources, example_lemmas"
+    described = (
+        "contexts, concepts, concept_words, concept_weights, concept_counts, examples, example_sources, example_lemmas"
+    )
     with database.transaction():
         query = "SELECT id, inventory, settings, features FROM models WHERE word = ? AND method = ? AND labelled = ?"
         if not (found := database.query(query, listing.word, listing.method, int(listing.labelled))):
@@ -62,15 +60,7 @@ def load_model(database: Database, listing: Listing, signatures: bool = True) ->
     arrays = np.stack(weights, axis=1), np.array(bias), np.stack(vectors)
     kept = [Signature(*row[5:]) for row in rows]
     return Model(
-        listing.word,
-        listing.method,
-        senses,
-        orjson.loads(settings),
-        features,
-        *arrays,
-        kept,
-        synsets,
-        inventory,
+        listing.word, listing.method, senses, orjson.loads(settings), features, *arrays, kept, synsets, inventory
     )
 
 

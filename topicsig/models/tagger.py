@@ -84,14 +84,10 @@ class Tagger:
         if word not in self._ready or (explain and self._ready[word].signatures is None):
             model = self._load(word, explain)
             signatures = model.signatures if explain else None
-            self._ready[word] = _Ready(
-                scorer_for(model, self._scratch), model.senses, list(model.synsets), signatures
-            )
+            self._ready[word] = _Ready(scorer_for(model, self._scratch), model.senses, list(model.synsets), signatures)
         return self._ready[word]
 
-    def tag(
-        self, texts: str | Iterable[str], *, explain: bool = False, min_confidence: float = 0
-    ) -> Iterator[Answer]:
+    def tag(self, texts: str | Iterable[str], *, explain: bool = False, min_confidence: float = 0) -> Iterator[Answer]:
         """The answers in one text, or in each of many, in order."""
         asked = _ask(explain, min_confidence)
         batch: list[str] = []
@@ -132,9 +128,7 @@ class Tagger:
             yield from self._batch([block], item, offset, asked, lines)
             offset += len(block)
 
-    def _batch(
-        self, texts: list[str], item: int, offset: int, asked: _Asked, lines: bool = False
-    ) -> list[Answer]:
+    def _batch(self, texts: list[str], item: int, offset: int, asked: _Asked, lines: bool = False) -> list[Answer]:
         text = " ".join(texts)
         origins = np.fromiter(accumulate((len(each) + 1 for each in texts), initial=0), np.int64)
         breaks = [
@@ -151,9 +145,7 @@ class Tagger:
             tokens = Tokens(text, self._scratch.vocabulary)
             words, starts, ends = self._find(text, tokens)
             context, items = bounds.searchsorted(starts, "right"), origins.searchsorted(starts, "right") - 1
-            spans = np.column_stack(
-                [starts, ends, bounds[context - 1], np.maximum(bounds[context] - 1, ends)]
-            )
+            spans = np.column_stack([starts, ends, bounds[context - 1], np.maximum(bounds[context] - 1, ends)])
             shown = np.column_stack([spans[:, :2] - origins[items, None] + offset, items + item])
             order = np.argsort(words, kind="stable")
             answers: list[Answer] = []
@@ -162,9 +154,7 @@ class Tagger:
                 for at in range(0, len(same), _GROUP):
                     group = same[at : at + _GROUP]
                     windows = None if word in self._chinese else tokens.windows(*spans[group].T)
-                    answers += self._answer(
-                        word, Occurrences(text, spans[group], windows), shown[group], asked
-                    )
+                    answers += self._answer(word, Occurrences(text, spans[group], windows), shown[group], asked)
         return list(map(answers.__getitem__, np.argsort(starts[order], kind="stable").tolist()))
 
     def _find(self, text: str, tokens: Tokens) -> Ints:
@@ -173,8 +163,7 @@ class Tagger:
         found = np.array([tokens.targets[hits], tokens.starts[hits], tokens.ends[hits]], np.int64)
         if self._chinese and has_chinese(text):
             rows = [
-                (self.words.index(self._chinese[n]), *span)
-                for n, *span in places.find_chinese(text, self._chinese)
+                (self.words.index(self._chinese[n]), *span) for n, *span in places.find_chinese(text, self._chinese)
             ]
             found = np.hstack([found, np.array(rows, np.int64).reshape(-1, 3).T])
         return found
@@ -197,9 +186,7 @@ class Tagger:
                 for at in range(0, len(same), _GROUP):
                     group = same[at : at + _GROUP]
                     found = Occurrences.of([instances[number] for number in group], self._scratch.vocabulary)
-                    shown = np.array(
-                        [(instances[number].start, instances[number].end, number) for number in group]
-                    )
+                    shown = np.array([(instances[number].start, instances[number].end, number) for number in group])
                     answers += self._answer(word, found, shown, asked)
         return sorted(answers, key=attrgetter("item"))
 
@@ -216,16 +203,8 @@ class Tagger:
         synsets = np.array([*(synset or None for synset in model.synsets), None], object)
         notes = np.array([NO_CONTEXT, UNSURE, None], object)[scores.usable.astype(int) + answered]
         starts, ends, items = shown.T.tolist()
-        columns = (
-            senses[best].tolist(),
-            confidence.tolist(),
-            senses[second].tolist(),
-            items,
-            synsets[best].tolist(),
-        )
-        rows = zip(
-            repeat(word), starts, ends, *columns, notes.tolist(), repeat(None), repeat(None), repeat(None)
-        )
+        columns = (senses[best].tolist(), confidence.tolist(), senses[second].tolist(), items, synsets[best].tolist())
+        rows = zip(repeat(word), starts, ends, *columns, notes.tolist(), repeat(None), repeat(None), repeat(None))
         answers: list[Answer] = list(map(tuple.__new__, repeat(Answer), rows))
         for number in np.flatnonzero(answered).tolist() if asked.explain and model.signatures else ():
             assert model.signatures

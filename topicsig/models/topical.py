@@ -48,14 +48,10 @@ def phrases(
         holds = np.array([any(term in usage.word for term in own) for own in terms])
         similarity = contrasts @ bridge.space.vector(usage.word) + 0.3 * holds
         vote = softmax(10 * similarity) * max(similarity.max(), 0)
-        features = dict.fromkeys(
-            [*usage.others, *english.content_lemmas(usage.meaning.note)], settings.phrases
-        )
+        features = dict.fromkeys([*usage.others, *english.content_lemmas(usage.meaning.note)], settings.phrases)
         place = usage.lemmas.index(senses[0].word)
         for prefix, neighbour in ("-1", usage.lemmas[:place][-1:]), ("+1", usage.lemmas[place + 1 :][:1]):
-            features |= {
-                f"{prefix} {lemma}": settings.adjacent for lemma in neighbour if lemma in usage.others
-            }
+            features |= {f"{prefix} {lemma}": settings.adjacent for lemma in neighbour if lemma in usage.others}
         for feature, weight in features.items():
             found[feature] = np.maximum(found.get(feature, 0), weight * vote)
     return found
@@ -66,15 +62,12 @@ def _bias(senses: Sequence[Sense], topics: Sequence[Topic], bridge: Bridge, sett
     if (given := given_priors(senses)) is not None:
         return np.log(given)
     counts = [
-        max(t.direct, sum(map(bridge.frequency, retrieval.terms_of(s))))
-        for s, t in zip(senses, topics, strict=True)
+        max(t.direct, sum(map(bridge.frequency, retrieval.terms_of(s)))) for s, t in zip(senses, topics, strict=True)
     ]
     return settings.prior * np.log(np.array(counts) + 10)
 
 
-def gather(
-    senses: Sequence[Sense], usages: Sequence[Usage], material: Material, options: Options
-) -> list[Topic]:
+def gather(senses: Sequence[Sense], usages: Sequence[Usage], material: Material, options: Options) -> list[Topic]:
     settings = replace(options.gathering, cap=options.cap or options.gathering.cap)
     topics = find_topics(senses, usages, material.bridge(), material.fetch, settings)
     retrieval.require_contexts(senses, [topic.direct for topic in topics], material.warn)
@@ -82,11 +75,7 @@ def gather(
 
 
 def weigh(
-    senses: Sequence[Sense],
-    topics: Sequence[Topic],
-    usages: Sequence[Usage],
-    material: Material,
-    options: Options,
+    senses: Sequence[Sense], topics: Sequence[Topic], usages: Sequence[Usage], material: Material, options: Options
 ) -> Model:
     bridge, settings, word = material.bridge(), options.weighting, senses[0].word
     vectors = np.array([topic.vector for topic in topics], np.float32)
@@ -111,11 +100,7 @@ def weigh(
         word,
         "topical",
         [sense.sense for sense in senses],
-        {
-            "features": "window",
-            "cap": options.cap or options.gathering.cap,
-            "passages": bridge.space.passages,
-        },
+        {"features": "window", "cap": options.cap or options.gathering.cap, "passages": bridge.space.passages},
         [*extra, *map(bridge.lemmas.__getitem__, kept.tolist())],
         np.vstack([*extra.values(), weights[kept]]),
         _bias(senses, topics, bridge, settings),
@@ -124,9 +109,7 @@ def weigh(
     )
 
 
-def train(
-    senses: Sequence[Sense], material: Material, options: Options, unlabelled: Sequence[Instance]
-) -> Model:
+def train(senses: Sequence[Sense], material: Material, options: Options, unlabelled: Sequence[Instance]) -> Model:
     usages = material.usages(senses[0].word)
     model = weigh(senses, gather(senses, usages, material, options), usages, material, options)
     return adapt(model, unlabelled, keep_prior=given_priors(senses) is not None)

@@ -36,17 +36,25 @@ def _folder(identity: Identity) -> tuple[Path, Identity]:
         return local, Identity(str(local.resolve()))
     try:
         files = ["*.json", "*.txt", "*.model", "model*.safetensors"]
-        fetched = Path(snapshot_download(identity.name, revision=identity.revision, allow_patterns=files, ignore_patterns="*/*"))
+        fetched = Path(
+            snapshot_download(identity.name, revision=identity.revision, allow_patterns=files, ignore_patterns="*/*")
+        )
     except Exception as error:  # the hub's client passes on those of its HTTP library
         cause = str(error).partition("\n")[0][:120]
-        raise NotFoundError(f"The encoder {identity.name} is no folder, and did not download ({cause}). Check its name and the network.") from error
+        raise NotFoundError(
+            f"The encoder {identity.name} is no folder, and did not download ({cause}). Check its name and the network."
+        ) from error
     return fetched, Identity(identity.name, fetched.name)
 
 
 def _precision(device: str) -> torch.dtype:
     """Half precision where the hardware has it. Emulated, it is far slower than single."""
     if device == "cpu":
-        return torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported() else torch.float32
+        return (
+            torch.bfloat16
+            if torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
+            else torch.float32
+        )
     return torch.float16
 
 
@@ -62,7 +70,9 @@ class Transformer:
                     digest.update(block)
         self.identity = found._replace(digest=digest.hexdigest())
         if wanted.digest not in (None, self.identity.digest):
-            raise NotFoundError(f"The encoder {wanted.name} is not the one that this model was trained with. Restore it, or train again.")
+            raise NotFoundError(
+                f"The encoder {wanted.name} is not the one that this model was trained with. Restore it, or train again."
+            )
         self._device = "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
         loader: Any = transformers.AutoModelForMaskedLM if masked else transformers.AutoModel
         library: Any = transformers.utils.logging
@@ -73,7 +83,9 @@ class Transformer:
             self._tokenizer: Any = transformers.AutoTokenizer.from_pretrained(folder)
             model, report = loader.from_pretrained(folder, use_safetensors=True, output_loading_info=True)
         except (OSError, ValueError) as error:
-            raise NotFoundError(f"{wanted.name} is not an encoder with safetensors weights. Choose another --encoder.") from error
+            raise NotFoundError(
+                f"{wanted.name} is not an encoder with safetensors weights. Choose another --encoder."
+            ) from error
         finally:
             library.set_verbosity(verbosity)
             if bars:
@@ -84,22 +96,31 @@ class Transformer:
         self._model = model.to(self._device, _precision(self._device)).eval()
 
     def _tokens(self, texts: Sequence[str]) -> list[list[int]]:
-        ids: list[list[int]] = self._tokenizer(list(texts), add_special_tokens=False, split_special_tokens=True)["input_ids"]
+        ids: list[list[int]] = self._tokenizer(list(texts), add_special_tokens=False, split_special_tokens=True)[
+            "input_ids"
+        ]
         return ids
 
-    def _batches(self, snippets: Sequence[Snippet], mask: bool = False) -> Iterator[tuple[list[int], dict[str, Any], Any]]:
+    def _batches(
+        self, snippets: Sequence[Snippet], mask: bool = False
+    ) -> Iterator[tuple[list[int], dict[str, Any], Any]]:
         """Some snippets' numbers, their model input, and which of its tokens are the target.
 
         Each side is shortened at its far end. A snippet is padded by its own length alone, whatever its batch.
         """
         tokenizer = self._tokenizer
         # Some tokenizers join a space to the word after it.
-        parts = [(visible(a), " " * a[-1:].isspace() + visible(b), " " * c[:1].isspace() + visible(c)) for a, b, c in snippets]
+        parts = [
+            (visible(a), " " * a[-1:].isspace() + visible(b), " " * c[:1].isspace() + visible(c))
+            for a, b, c in snippets
+        ]
         rows = []
         for left, target, right in zip(*map(self._tokens, zip(*parts, strict=True)), strict=True):
             left = [tokenizer.cls_token_id, *left[-_SIDE_TOKENS:]]
             target = [tokenizer.mask_token_id] if mask else target[:32] or [tokenizer.unk_token_id]
-            rows.append(([*left, *target, *right[:_SIDE_TOKENS], tokenizer.sep_token_id], len(left), len(left + target)))
+            rows.append(
+                ([*left, *target, *right[:_SIDE_TOKENS], tokenizer.sep_token_id], len(left), len(left + target))
+            )
 
         def padded(number: int) -> int:
             return -(-len(rows[number][0]) // 4) * 4
@@ -109,9 +130,14 @@ class Transformer:
             for start in range(0, len(numbers), _BATCH_TOKENS // width):
                 batch = numbers[start : start + _BATCH_TOKENS // width]
                 ids = [rows[n][0] + [tokenizer.pad_token_id] * (width - len(rows[n][0])) for n in batch]
-                lengths, firsts, lasts = torch.tensor([(len(rows[n][0]), *rows[n][1:]) for n in batch], device=self._device).T[:, :, None]
+                lengths, firsts, lasts = torch.tensor(
+                    [(len(rows[n][0]), *rows[n][1:]) for n in batch], device=self._device
+                ).T[:, :, None]
                 places = torch.arange(width, device=self._device)
-                inputs = {"input_ids": torch.tensor(ids, device=self._device), "attention_mask": (places < lengths).long()}
+                inputs = {
+                    "input_ids": torch.tensor(ids, device=self._device),
+                    "attention_mask": (places < lengths).long(),
+                }
                 yield batch, inputs, (places >= firsts) & (places < lasts)
 
     @torch.inference_mode()

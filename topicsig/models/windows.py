@@ -10,7 +10,7 @@ from topicsig.arrays import Floats, Ints, Sparse
 from topicsig.language import english
 
 WIDTH = 25  # content words on each side
-HALF_DISTANCE = 10.0  # content words
+HALF_DISTANCE = 5.0  # content words
 # A feature is a lemma anywhere in the window ("sea"), a lemma at one place ("-1 sea"), or the target's form.
 _PLACES = (-2, -1, 1, 2)
 _PREFIXES = ("", "-2 ", "-1 ", "+1 ", "+2 ", "form ")
@@ -90,9 +90,7 @@ class Windows(NamedTuple):
 
         rows, slots = np.nonzero(self.ids >= KINDS)
         used, columns = np.unique(self.ids[rows, slots], return_inverse=True)
-        names, order = np.unique(
-            np.array(list(map(vocabulary.name, used.tolist())), object), return_inverse=True
-        )
+        names, order = np.unique(np.array(list(map(vocabulary.name, used.tolist())), object), return_inverse=True)
         cells = self.values()[rows, slots], (rows, order[columns])
         return names.tolist(), sparse.csr_array(cells, (len(self.ids), len(names)))
 

@@ -23,9 +23,7 @@ def with_examples(
         return " ".join(dict.fromkeys(lemma for concept in known for lemma in concept.english[:2]))
 
     texts = [hit.passage.text for hit in hits]
-    return signature._replace(
-        examples=texts, example_sources=sources(hits), example_lemmas=list(map(english, hits))
-    )
+    return signature._replace(examples=texts, example_sources=sources(hits), example_lemmas=list(map(english, hits)))
 
 
 def describe(topic: Topic, bridge: Bridge, sources: Sources) -> Signature:

@@ -64,25 +64,18 @@ def _strength(group: Sequence[Candidate]) -> float:
     return sum(candidate.score / (1 + rank) for rank, candidate in enumerate(group))
 
 
-def _groups(
-    found: Sequence[Candidate], bridge: Bridge, entries: Mapping[str, list[Entry]]
-) -> list[list[Candidate]]:
+def _groups(found: Sequence[Candidate], bridge: Bridge, entries: Mapping[str, list[Entry]]) -> list[list[Candidate]]:
     """Average-link clusters of translations that are used alike or glossed alike, strongest first, less the noise."""
     from scipy.cluster.hierarchy import fcluster, linkage
 
     if len(found) < 2:
         return [list(found)] if found else []
     vectors = unit(np.array([bridge.space.vector(candidate.usage.word) for candidate in found]))
-    glossed = unit(
-        np.array([bridge.vectors(list(_gloss_words(c.usage, entries))).sum(axis=0) for c in found])
-    )
+    glossed = unit(np.array([bridge.vectors(list(_gloss_words(c.usage, entries))).sum(axis=0) for c in found]))
     similarity = vectors @ vectors.T + 0.25 * np.maximum(glossed @ glossed.T, 0)
     distances = np.maximum(1 - similarity, 0)[np.triu_indices(len(found), 1)]
     numbers = fcluster(linkage(distances, "average"), MERGE_DISTANCE, "distance")
-    groups = [
-        [c for c, number in zip(found, numbers, strict=True) if number == own]
-        for own in dict.fromkeys(numbers)
-    ]
+    groups = [[c for c, number in zip(found, numbers, strict=True) if number == own] for own in dict.fromkeys(numbers)]
     groups.sort(key=_strength, reverse=True)
     # A lone "think tank" is a phrase. "Water tank" and "fuel tank" together are a sense.
     sound = [g for g in groups if any(c.exact for c in g) or len({c.usage.others[0] for c in g}) > 1]
@@ -99,9 +92,7 @@ def _gloss_words(usage: Usage, entries: Mapping[str, list[Entry]]) -> Counter[st
                     weights[lemma] += 1 / len(lemmas) / (1 + 0.3 * abs(rank - usage.rank))
     for lemma in (lemmas := english.content_lemmas(usage.meaning.note)):
         weights[lemma] += 1.5 / len(lemmas) ** 0.5
-    return Counter(
-        {lemma: weight for lemma, weight in weights.items() if lemma not in (usage.target, *_LABELS)}
-    )
+    return Counter({lemma: weight for lemma, weight in weights.items() if lemma not in (usage.target, *_LABELS)})
 
 
 _LABELS = ("loanword", "coll", "dialect", "old", "archaic", "literary", "slang", "tw", "bound", "form", "usu")
@@ -115,10 +106,7 @@ def _name(
     votes: Counter[str] = Counter()
     for candidate in group:
         votes.update(
-            {
-                lemma: weight * candidate.score
-                for lemma, weight in _gloss_words(candidate.usage, entries).items()
-            }
+            {lemma: weight * candidate.score for lemma, weight in _gloss_words(candidate.usage, entries).items()}
         )
     lemmas = [lemma for lemma in votes if lemma not in taken]
     fits = np.maximum(bridge.vectors(lemmas) @ centre, 0.05) * [votes[lemma] for lemma in lemmas]
@@ -142,15 +130,11 @@ def _gloss(word: str, group: Sequence[Candidate], entries: Mapping[str, list[Ent
         if c.usage.meaning in found
         for m in found[:3]
     ]
-    texts = [
-        text for text in dict.fromkeys([*own[:MOST_TRANSLATIONS], *beside]) if text != word and len(text) < 60
-    ]
+    texts = [text for text in dict.fromkeys([*own[:MOST_TRANSLATIONS], *beside]) if text != word and len(text) < 60]
     return "; ".join(texts[:4]) or word
 
 
-def propose(
-    word: str, usages: Sequence[Usage], bridge: Bridge, entries: Mapping[str, list[Entry]]
-) -> list[Sense]:
+def propose(word: str, usages: Sequence[Usage], bridge: Bridge, entries: Mapping[str, list[Entry]]) -> list[Sense]:
     """Up to six senses. `entries` holds those of every Chinese word in `usages`.
 
     Verb meanings come in only where there are not two others.
@@ -170,9 +154,7 @@ def frequent_nouns(bridge: Bridge) -> list[str]:
     """English nouns with several translations, by how frequent those are in the corpus."""
     weights: Counter[str] = Counter()
     translations: Counter[str] = Counter()
-    for word, frequency in zip(
-        bridge.space.words[: bridge.known], bridge.space.frequencies.tolist(), strict=False
-    ):
+    for word, frequency in zip(bridge.space.words[: bridge.known], bridge.space.frequencies.tolist(), strict=False):
         if (concept := bridge.concepts.get(word)) and concept.tag == "n" and len(word) > 1:
             for lemma, weight in zip(concept.english[:3], concept.weights.tolist(), strict=False):
                 weights[lemma] += weight * frequency

@@ -56,13 +56,7 @@ def synonyms(
     found: list[list[Query]] = [[] for _ in senses]
     for word in dict.fromkeys(usage.word for usage in usages if len(usage.others) <= 1 and not usage.is_name):
         concept = bridge.concepts.get(word)
-        if (
-            word in taken
-            or len(word) < 2
-            or word not in bridge.space.positions
-            or not concept
-            or len(concept.core) > 3
-        ):
+        if word in taken or len(word) < 2 or word not in bridge.space.positions or not concept or len(concept.core) > 3:
             continue
         similarity = anchors @ bridge.space.vector(word)
         best, second = strongest(similarity, 2)
@@ -82,9 +76,7 @@ def in_name(hit: Hit) -> bool:
     words, place = hit.words, hit.first
     if hit.last - place > 1 or len(words[place]) > 1:
         return False
-    before, after = (
-        "".join(side) for side in (words[max(0, place - 3) : place], words[place + 1 : place + 4])
-    )
+    before, after = ("".join(side) for side in (words[max(0, place - 3) : place], words[place + 1 : place + 4]))
     position = 0
     for word in chinese.segment_with_names(before + words[place] + after):
         if (position := position + len(word)) > len(before):

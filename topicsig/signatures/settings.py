@@ -22,11 +22,11 @@ class Weighting:
     """From topics to the weights of English words. The unit is the log odds, so this also calibrates."""
 
     first_order: float = 0.35
-    smoothing: float = 400
+    smoothing: float = 200
     second_order: float = 10
-    focus: float = 6
+    focus: float = 4
     phrases: float = 5
-    adjacent: float = 1
+    adjacent: float = 4
     hints: float = 8
     prior: float = 0.15
     features: int = 16_000  # the strongest are kept

@@ -67,9 +67,7 @@ def _incidence(passages: Iterable[tuple[int, str]], known: Container[str]) -> tu
     while texts := list(islice(distinct, 50_000)):
         tokens = pyarrow.compute.split_pattern(pyarrow.array(texts), " ")
         coded = tokens.values.dictionary_encode()
-        columns = np.fromiter(map(ids.__getitem__, coded.dictionary.to_pylist()), np.int32)[
-            coded.indices.to_numpy()
-        ]
+        columns = np.fromiter(map(ids.__getitem__, coded.dictionary.to_pylist()), np.int32)[coded.indices.to_numpy()]
         ones = np.ones(len(columns), bool)
         block = sparse.csr_array((ones, columns, tokens.offsets.to_numpy().copy()), (len(texts), len(ids)))
         block.sum_duplicates()
@@ -138,9 +136,7 @@ def build_space(
         strength = pmi * np.sqrt(counts)
         np.fill_diagonal(strength[:, start:], 0)
         tops = [top[row[top] > 0] for row in strength for top in [strongest(row, NEIGHBOURS)]]
-        neighbours = [
-            (top.tolist(), row[top].astype(int).tolist()) for top, row in zip(tops, counts, strict=True)
-        ]
+        neighbours = [(top.tolist(), row[top].astype(int).tolist()) for top, row in zip(tops, counts, strict=True)]
         return sparse.csr_array(pmi), neighbours
 
     rows: list[Sparse] = []
@@ -153,6 +149,4 @@ def build_space(
     frequencies = np.diff(holders.indptr)
     basis = _basis(rows)
     vectors = unit(np.vstack([block.toarray() @ basis for block in rows]))
-    return Space(
-        words, frequencies, unit(vectors - vectors.mean(axis=0)).astype(np.float32), total
-    ), neighbours
+    return Space(words, frequencies, unit(vectors - vectors.mean(axis=0)).astype(np.float32), total), neighbours

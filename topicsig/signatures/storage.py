@@ -36,10 +36,7 @@ def load_space(database: Database) -> Space:
         rows = database.query("SELECT word, passages, vector FROM space_concepts ORDER BY position")
     words, frequencies, vectors = zip(*rows, strict=True) if rows else ((), (), [np.zeros(0, np.float32)])
     return Space(
-        list(words),
-        np.array(frequencies, int),
-        np.concatenate(vectors).reshape(len(rows), len(vectors[0])),
-        passages,
+        list(words), np.array(frequencies, int), np.concatenate(vectors).reshape(len(rows), len(vectors[0])), passages
     )
 
 
@@ -69,12 +66,9 @@ def rebuild_space(
         [revision] = database.take_ids("space")
         database.query("DELETE FROM space")
         database.query("DELETE FROM space_concepts")
-        database.insert(
-            "space", [(revision, lexicon_revision, built.passages, list(sizes), list(sizes.values()))]
-        )
+        database.insert("space", [(revision, lexicon_revision, built.passages, list(sizes), list(sizes.values()))])
         rows = zip(built.words, built.frequencies.tolist(), neighbours, built.vectors, strict=True)
         database.insert(
-            "space_concepts",
-            ((n, word, count, *near, vector) for n, (word, count, near, vector) in enumerate(rows)),
+            "space_concepts", ((n, word, count, *near, vector) for n, (word, count, near, vector) in enumerate(rows))
         )
     return revision, built

@@ -9,23 +9,17 @@ from topicsig.lexicon.senses import Sense
 from topicsig.signatures.translation import Bridge
 
 
-def from_synsets(
-    word: str, synsets: Sequence[Entry], members: Sequence[Entry], bridge: Bridge
-) -> list[Sense]:
+def from_synsets(word: str, synsets: Sequence[Entry], members: Sequence[Entry], bridge: Bridge) -> list[Sense]:
     """A sense for each of the word's synsets that has Chinese lemmas of its own in the corpus. Nouns, if it has two."""
     senses: list[Sense] = []
     for synset in synsets:
         taken = {translation for sense in senses for translation in sense.translations}
         lemmas = {
-            e.word
-            for e in members
-            if e.synset == synset.synset and has_chinese(e.word) and bridge.frequency(e.word)
+            e.word for e in members if e.synset == synset.synset and has_chinese(e.word) and bridge.frequency(e.word)
         }
         if own := sorted(lemmas - taken, key=lambda lemma: (-bridge.frequency(lemma), lemma)):
             gloss = synset.glosses[0] if synset.glosses else ""
-            senses.append(
-                Sense(word, f"{word}%{synset.synset}", own, gloss, synset=synset.synset, proposed=True)
-            )
+            senses.append(Sense(word, f"{word}%{synset.synset}", own, gloss, synset=synset.synset, proposed=True))
     nouns = [sense for sense in senses if sense.synset.endswith("n")]
     return nouns if len(nouns) > 1 else senses
 
@@ -39,9 +33,7 @@ def with_synsets(senses: Sequence[Sense], synsets: Sequence[Entry], entries: Seq
     found = []
     for sense in senses:
         held = (
-            e
-            for e in entries
-            if e.synset and e.word in sense.translations and (not allowed or e.synset in allowed)
+            e for e in entries if e.synset and e.word in sense.translations and (not allowed or e.synset in allowed)
         )
         votes: Counter[str] = Counter()
         for entry in held:

@@ -27,9 +27,7 @@ class Topic(NamedTuple):
     direct: int  # hits of the sense's own translations
 
     def best(self, count: int) -> list[Hit]:
-        return [
-            self.hits[number] for number in strongest(self.weights * np.maximum(self.typicality, 0.01), count)
-        ]
+        return [self.hits[number] for number in strongest(self.weights * np.maximum(self.typicality, 0.01), count)]
 
 
 class _Gathered(NamedTuple):
@@ -47,9 +45,7 @@ def _anchor(sense: Sense, queries: Sequence[Query], bridge: Bridge, settings: Ga
     return unit(own + settings.hints * unit(bridge.vectors(retrieval.hint_lemmas(sense)).sum(axis=0)))
 
 
-def _gather(
-    sense: Sense, queries: list[Query], bridge: Bridge, fetch: Fetch, settings: Gathering
-) -> _Gathered:
+def _gather(sense: Sense, queries: list[Query], bridge: Bridge, fetch: Fetch, settings: Gathering) -> _Gathered:
     hits: list[Hit] = []
     weights: list[float] = []
     seen: set[int] = set()
@@ -73,10 +69,7 @@ def _gather(
         others = [other for other in queries if other is not query]
         if others or sense.hints:
             anchor = _anchor(sense, others or [Query(query.term, 0)], bridge, settings)
-            ask(
-                Query(query.term, settings.clues, retrieval.clues(anchor, query.term, bridge.space)),
-                settings.cap // 4,
-            )
+            ask(Query(query.term, settings.clues, retrieval.clues(anchor, query.term, bridge.space)), settings.cap // 4)
     matrix = retrieval.context_matrix(hits, bridge.space, settings.half_distance)
     vectors, anchor = retrieval.context_vectors(matrix, bridge), _anchor(sense, queries, bridge, settings)
     return _Gathered(hits, matrix, vectors, np.array(weights, np.float32), anchor, direct)
@@ -96,12 +89,7 @@ def find_topics(
 
     def centres(weights: list[Floats]) -> Floats:
         return unit(
-            np.array(
-                [
-                    unit(w @ g.vectors) + settings.own * g.anchor
-                    for w, g in zip(weights, gathered, strict=True)
-                ]
-            )
+            np.array([unit(w @ g.vectors) + settings.own * g.anchor for w, g in zip(weights, gathered, strict=True)])
         )
 
     # A context that lies nearer to another sense is probably of that sense: 苹果 the company among 苹果 the fruit.

@@ -34,9 +34,7 @@ def widen(space: Space, words: Iterable[str]) -> Space:
     used = np.bincount(codes) > 0
     shares = np.repeat(1 / lengths, lengths).astype(np.float32) * (codes > 127)
     shares[ends - 1] *= 1.5  # the last character is usually the head
-    spelling = sparse.csr_array(
-        (shares, (np.cumsum(used, dtype=np.int32) - 1)[codes], np.append(np.int32(0), ends))
-    )
+    spelling = sparse.csr_array((shares, (np.cumsum(used, dtype=np.int32) - 1)[codes], np.append(np.int32(0), ends)))
     holders = spelling[:known].T * np.log1p(space.frequencies).astype(np.float32)
     characters = holders @ space.vectors / (holders.sum(axis=1) + 2)[:, None]
 
@@ -49,11 +47,7 @@ def widen(space: Space, words: Iterable[str]) -> Space:
     vectors /= np.maximum(norms, 0.7)[:, None]
     if not (informed := norms > 0)[known:].all():
         informed[:known] = True
-        frequencies, vectors, every = (
-            frequencies[informed],
-            vectors[informed],
-            list(compress(every, informed)),
-        )
+        frequencies, vectors, every = (frequencies[informed], vectors[informed], list(compress(every, informed)))
     return Space(every, frequencies, vectors, space.passages)
 
 

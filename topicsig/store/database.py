@@ -84,9 +84,7 @@ class Database(ABC):
         return int(self.query("SELECT value FROM counters WHERE name = ?", name)[0][0])
 
     def take_ids(self, name: str, count: int = 1) -> range:
-        [(last,)] = self.query(
-            "UPDATE counters SET value = value + ? WHERE name = ? RETURNING value", count, name
-        )
+        [(last,)] = self.query("UPDATE counters SET value = value + ? WHERE name = ? RETURNING value", count, name)
         return range(last - count + 1, last + 1)
 
     def migrate(self) -> None:

@@ -121,10 +121,7 @@ class PostgresDatabase(Database):
         return f"PostgreSQL failed: {cause}. Check the server and this user's rights, and run this again."
 
     def _tables(self) -> list[str]:
-        return [
-            name
-            for (name,) in self._query("SELECT tablename FROM pg_tables WHERE schemaname = ?", [self._schema])
-        ]
+        return [name for (name,) in self._query("SELECT tablename FROM pg_tables WHERE schemaname = ?", [self._schema])]
 
     def _script(self, sql: str) -> None:
         # Asked first, because even IF NOT EXISTS needs the right to create schemas.

@@ -36,9 +36,7 @@ class SQLiteDatabase(Database):
         self._path = settings.folder / "store.sqlite"
         try:
             settings.folder.mkdir(parents=True, exist_ok=True)
-            self._connection = sqlite3.connect(
-                self._path, 3600, isolation_level=None, check_same_thread=False
-            )
+            self._connection = sqlite3.connect(self._path, 3600, isolation_level=None, check_same_thread=False)
             self._connection.execute("PRAGMA foreign_keys = ON")
             self._use_wal()
         except OSError as error:
@@ -59,9 +57,7 @@ class SQLiteDatabase(Database):
 
     @cached_property
     def _array_columns(self) -> set[str]:
-        columns = (
-            "SELECT c.name, c.type FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table'"
-        )
+        columns = "SELECT c.name, c.type FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table'"
         return {name for name, kind in self._connection.execute(columns) if kind.endswith("[]")}
 
     def _begin(self, write: bool) -> None:

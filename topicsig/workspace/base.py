@@ -23,9 +23,7 @@ def as_list(items: str | Iterable[str]) -> list[str]:
 
 
 class Base:
-    def __init__(
-        self, settings: Settings | None = None, *, progress: Progress | None = None, **overrides: Any
-    ) -> None:
+    def __init__(self, settings: Settings | None = None, *, progress: Progress | None = None, **overrides: Any) -> None:
         self.settings = replace(settings, **overrides) if settings else Settings.from_environment(**overrides)
         self.progress = progress or Progress()
         self._cache: dict[str, tuple[Any, Any]] = {}
@@ -71,9 +69,7 @@ class Base:
         for passage, *_ in hits:
             corpus, path = files.get(passage.source, ("", "(removed)"))
             alone = passage.document.startswith(("http://", "https://"))
-            places.append(
-                (corpus, passage.document if alone else "#".join(filter(None, [path, passage.document])))
-            )
+            places.append((corpus, passage.document if alone else "#".join(filter(None, [path, passage.document]))))
         return places
 
     def close(self) -> None:

@@ -55,17 +55,13 @@ class Concordance(Tagging):
             )
         return [senses[choose([each.sense for each in senses], sense, word)]] if sense else senses
 
-    def _sense_tagged(
-        self, search: Search, term: str, method: str | None
-    ) -> Iterator[tuple[Hit, str | None]]:
+    def _sense_tagged(self, search: Search, term: str, method: str | None) -> Iterator[tuple[Hit, str | None]]:
         tagger = self.tagger(method, word := headword(term))
         for page in _pages(search.hits([term], 200), 200):
             answers = tagger.answer(Instance(word, hit.passage.text, *hit.span()) for hit in page)
             yield from zip(page, (answer.sense for answer in answers), strict=True)
 
-    def _of_sense(
-        self, search: Search, term: str, sense: str, method: str | None
-    ) -> tuple[str, Iterator[Hit]]:
+    def _of_sense(self, search: Search, term: str, sense: str, method: str | None) -> tuple[str, Iterator[Hit]]:
         [listing] = self._newest(method, term).values()
         senses = self._load(listing, signatures=False).senses
         name = senses[choose(senses, sense, term)]
@@ -92,11 +88,7 @@ class Concordance(Tagging):
         if senses := self._english_senses(term, sense):
             groups = [(each.sense, search.hits(each.translations, expected)) for each in senses]
         else:
-            groups = [
-                self._of_sense(search, term, sense, method)
-                if sense
-                else (None, search.hits([term], expected))
-            ]
+            groups = [self._of_sense(search, term, sense, method) if sense else (None, search.hits([term], expected))]
         return (
             context
             for name, hits in groups
@@ -105,9 +97,7 @@ class Concordance(Tagging):
         )
 
     def _in_context(self, hits: list[Hit], sense: str | None, gloss: bool) -> Iterator[Context]:
-        near = (
-            [hit.words[max(0, hit.first - _GLOSSED) : hit.last + _GLOSSED] for hit in hits] if gloss else []
-        )
+        near = [hit.words[max(0, hit.first - _GLOSSED) : hit.last + _GLOSSED] for hit in hits] if gloss else []
         concepts = self._lexicon.concepts(word for words in near for word in words) if gloss else {}
         glosses = (
             " ".join(f"{w}/{concepts[w].english[0]}" if w in concepts and is_content(w) else w for w in words)
@@ -115,9 +105,7 @@ class Concordance(Tagging):
         )
         for hit, (corpus, source) in zip(hits, self._places(hits), strict=True):
             text, (start, end) = hit.passage.text, hit.span()
-            yield Context(
-                text[:start], text[start:end], text[end:], source, corpus, sense, next(glosses, None)
-            )
+            yield Context(text[:start], text[start:end], text[end:], source, corpus, sense, next(glosses, None))
 
     def count_contexts(
         self,
@@ -130,9 +118,7 @@ class Concordance(Tagging):
     ) -> list[Count]:
         """How many passages `contexts` has. `by_sense` counts each sense corpus by corpus."""
         filters = filters or Filters()
-        names: list[str | None] = (
-            [corpus.name for corpus in self._corpora.select(filters.corpora)] if by_sense else []
-        )
+        names: list[str | None] = [corpus.name for corpus in self._corpora.select(filters.corpora)] if by_sense else []
         senses, counts = self._english_senses(term, sense), []
         for name in names or [None]:
             search = self._search(replace(filters, corpora=[name]) if name else filters)
@@ -143,9 +129,7 @@ class Concordance(Tagging):
                 chosen, hits = self._of_sense(search, term, sense, method)
                 found = {chosen: sum(1 for _ in hits)}
             elif by_sense:
-                found = dict(
-                    Counter(tagged for _, tagged in self._sense_tagged(search, term, method)).most_common()
-                )
+                found = dict(Counter(tagged for _, tagged in self._sense_tagged(search, term, method)).most_common())
             else:
                 found = {None: search.count([term])}
             counts += [Count(term, each, name, number) for each, number in found.items()]

@@ -60,9 +60,7 @@ class CorpusManagement(Base):
         """Add documents that are in memory. One that the corpus holds already is skipped."""
         from topicsig.corpus.inputs import text_input
 
-        return self._ingest(
-            (text_input(text, "") for text in ([texts] if isinstance(texts, str) else texts)), corpus
-        )
+        return self._ingest((text_input(text, "") for text in ([texts] if isinstance(texts, str) else texts)), corpus)
 
     def _ingest(
         self, inputs: "Iterable[Found]", name: str, segmenter: str | None = None, workers: int | None = None
@@ -104,13 +102,7 @@ class CorpusManagement(Base):
         sizes = sum(s.documents for s in summaries), sum(s.passages for s in summaries)
         words = len(self._inventory.all()), len({listing.word for listing in list_models(self._database)})
         return Status(
-            self.settings.stack,
-            self.settings.workspace,
-            len(summaries),
-            *sizes,
-            *words,
-            not problems,
-            problems,
+            self.settings.stack, self.settings.workspace, len(summaries), *sizes, *words, not problems, problems
         )
 
     def repair(self, *, drop_unknown: bool = False) -> IngestReport:
@@ -129,9 +121,7 @@ class CorpusManagement(Base):
             problems += [f"{path} is lost from {corpus.name!r}. Ingest or harvest it again." for path in gone]
             origins = dict.fromkeys((file.origin, file.options) for file in lost if file.path not in gone)
             inputs = (
-                found
-                for origin, how in origins
-                for found in find_inputs([origin], ReadOptions(**json.loads(how)))
+                found for origin, how in origins for found in find_inputs([origin], ReadOptions(**json.loads(how)))
             )
             try:
                 total = total.plus(self._ingest(inputs, corpus.name)) if origins else total

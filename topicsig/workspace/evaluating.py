@@ -30,10 +30,7 @@ Outcome = tuple[list[Judged], dict[str, dict[str, Any]]]
 
 def _judge(tagger: Tagger, instances: Sequence[Instance], min_confidence: float) -> list[Judged]:
     answers = tagger.answer(instances, min_confidence=min_confidence)
-    return [
-        Judged(i, {a.sense: 1.0} if a.sense else {}, a.confidence)
-        for i, a in zip(instances, answers, strict=True)
-    ]
+    return [Judged(i, {a.sense: 1.0} if a.sense else {}, a.confidence) for i, a in zip(instances, answers, strict=True)]
 
 
 class Evaluating(Tagging):
@@ -67,9 +64,7 @@ class Evaluating(Tagging):
             gold_data.check_ids(instances, given := keys.read_key(answers, encoding), str(answers), warn)
             judged, models = [Judged(i, given.get(keys.key_of(i.item, i.id), {})) for i in instances], {}
         elif folds is not None:
-            judged, models = self._cross_validate(
-                instances, method or "linear", folds, min_confidence, options
-            )
+            judged, models = self._cross_validate(instances, method or "linear", folds, min_confidence, options)
         else:
             judged, models = self._apply(instances, method, min_confidence, many_to_one)
         if many_to_one:
@@ -88,14 +83,10 @@ class Evaluating(Tagging):
         }
         return Evaluation(judged, settings, models)
 
-    def _apply(
-        self, instances: list[Instance], method: str | None, min_confidence: float, renamed: bool
-    ) -> Outcome:
+    def _apply(self, instances: list[Instance], method: str | None, min_confidence: float, renamed: bool) -> Outcome:
         methods.check(method)
         groups = gold_data.by_word(instances)
-        trained = {
-            each.word for each in list_models(self._database, list(groups)) if method in (None, each.method)
-        }
+        trained = {each.word for each in list_models(self._database, list(groups)) if method in (None, each.method)}
         newest = self._newest(method, sorted(trained) or next(iter(groups)))
         judged, described = [], {}
         for word, group in groups.items():
@@ -106,9 +97,7 @@ class Evaluating(Tagging):
                 judged += [Judged(instance, {}) for instance in group]
                 continue
             model = self._load(newest[word], signatures=False)
-            if not renamed and not set(model.senses) & {
-                sense for instance in group for sense in instance.senses
-            }:
+            if not renamed and not set(model.senses) & {sense for instance in group for sense in instance.senses}:
                 self.progress.warn(
                     f"No sense of {word!r} is named as in the gold data. Use --many-to-one, or rename them."
                 )
@@ -129,9 +118,7 @@ class Evaluating(Tagging):
                 held = [number for number, own in enumerate(fold_of) if own == fold]
                 if rest := [instance for instance, own in zip(group, fold_of, strict=True) if own != fold]:
                     tagger = Tagger.of([methods.learn(method, rest, material, options)])
-                    found.update(
-                        zip(held, _judge(tagger, [group[n] for n in held], min_confidence), strict=True)
-                    )
+                    found.update(zip(held, _judge(tagger, [group[n] for n in held], min_confidence), strict=True))
             judged += [found.get(number, Judged(instance, {})) for number, instance in enumerate(group)]
             self.progress.advance("Cross-validating", done, len(groups))
         return judged, {word: {"method": method} for word in groups}

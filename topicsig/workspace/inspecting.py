@@ -55,9 +55,7 @@ class Inspecting(Tagging):
             for row in list(zip(own.concepts, own.words, own.weights, own.counts, strict=True))[:top]
         ]
 
-    def training_contexts(
-        self, word: str, *, sense: str | None = None, limit: int = 6000
-    ) -> Iterator[TrainingContext]:
+    def training_contexts(self, word: str, *, sense: str | None = None, limit: int = 6000) -> Iterator[TrainingContext]:
         """Up to `limit` contexts of each sense, or of one, translated word by word as in the paper."""
         from topicsig.models.context_group import content_words
 
@@ -81,13 +79,7 @@ def as_senseval(contexts: Iterable[TrainingContext]) -> Iterator[str]:
         word, sense, concepts, position, *_ = context
         left, right = (" ".join(side).replace(",", "") for side in (concepts[:position], concepts[position:]))
         return Instance(
-            word,
-            f"{left} {word} {right}",
-            len(left) + 1,
-            len(left) + 1 + len(word),
-            [sense],
-            f"{word}.{number}",
-            word,
+            word, f"{left} {word} {right}", len(left) + 1, len(left) + 1 + len(word), [sense], f"{word}.{number}", word
         )
 
     return senseval.write(map(instance, count(1), contexts))

@@ -50,13 +50,9 @@ class StoredMaterial:
         workspace = self._workspace
         database, corpora, lexicon = workspace._database, workspace._corpora, workspace._lexicon
         if (revision := storage.current_revision(database, corpora, lexicon)) is None:
-            revision, space = storage.rebuild_space(
-                database, corpora, workspace._index, lexicon, workspace.progress
-            )
+            revision, space = storage.rebuild_space(database, corpora, workspace._index, lexicon, workspace.progress)
             return workspace._kept("bridge", revision, lambda: Bridge(space, self.concepts()))
-        return workspace._kept(
-            "bridge", revision, lambda: Bridge(storage.load_space(database), self.concepts())
-        )
+        return workspace._kept("bridge", revision, lambda: Bridge(storage.load_space(database), self.concepts()))
 
     def unlabelled(self, word: str) -> Model | None:
         workspace = self._workspace

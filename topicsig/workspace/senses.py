@@ -18,16 +18,12 @@ SOURCES = ("lexicon", "wordnet")
 
 def english_headword(word: str) -> str:
     if has_chinese(word := headword(word)):
-        raise UsageError(
-            f"{word!r} is Chinese. Its senses come from labelled examples: run `topicsig learn GOLD`."
-        )
+        raise UsageError(f"{word!r} is Chinese. Its senses come from labelled examples: run `topicsig learn GOLD`.")
     return word
 
 
 class SenseManagement(Tagging):
-    def import_lexicon(
-        self, path: Location, *, encoding: str | None = None, name: str | None = None
-    ) -> Imported:
+    def import_lexicon(self, path: Location, *, encoding: str | None = None, name: str | None = None) -> Imported:
         """Add CC-CEDICT, ECDICT, a wordnet or a two-column list. It replaces any dictionary of the same name."""
         return self._lexicon.add(path, encoding, name)
 

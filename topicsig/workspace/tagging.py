@@ -24,9 +24,7 @@ class Tagging(Base):
         methods.check(method)
         wanted = list(map(headword, as_list(words)))
         newest = {
-            each.word: each
-            for each in list_models(self._database, wanted or None)
-            if method in (None, each.method)
+            each.word: each for each in list_models(self._database, wanted or None) if method in (None, each.method)
         }
         if missing := [word for word in wanted if word not in newest]:
             raise no_model(missing[0], method)
@@ -52,12 +50,7 @@ class Tagging(Base):
     def models(self) -> list[dict[str, object]]:
         """Each stored model, oldest first, and whether its senses are still the word's."""
         return [
-            {
-                "word": each.word,
-                "method": each.method,
-                "labelled": each.labelled,
-                "current": self._is_current(each),
-            }
+            {"word": each.word, "method": each.method, "labelled": each.labelled, "current": self._is_current(each)}
             for each in list_models(self._database)
         ]
 
@@ -77,19 +70,12 @@ class Tagging(Base):
         return self._kept("tagger", (self._database.counter("models"), method, words), make)
 
     def disambiguate(
-        self,
-        texts: str | Iterable[str],
-        *,
-        method: str | None = None,
-        explain: bool = False,
-        min_confidence: float = 0,
+        self, texts: str | Iterable[str], *, method: str | None = None, explain: bool = False, min_confidence: float = 0
     ) -> Iterator[Answer]:
         """Every occurrence of a trained word in one text, or in each of many."""
         return self.tagger(method).tag(texts, explain=explain, min_confidence=min_confidence)
 
-    def export(
-        self, path: Location, words: str | Iterable[str] = (), *, method: str | None = None
-    ) -> list[str]:
+    def export(self, path: Location, words: str | Iterable[str] = (), *, method: str | None = None) -> list[str]:
         """Write the newest model of each word, or of these words, to one file for `topicsig.load`."""
         from topicsig.models.portable import write_models
 

@@ -60,7 +60,7 @@ class Training(SenseManagement, CorpusManagement):
         """
         from topicsig.models.adaptation import collect
 
-        methods.check(method, methods.UNLABELLED)
+        methods.module(method, methods.UNLABELLED)  # an unknown method or a missing extra fails before any work
         material, trained, problems, wanted = StoredMaterial(self), [], [], []
         for word in as_list(words):
             try:
@@ -77,9 +77,7 @@ class Training(SenseManagement, CorpusManagement):
                 material.warn(f"{word!r} is not in the text to adapt to, so it is trained without.")
             try:
                 senses = self._senses_or_proposal(word, material)
-                model = methods.train(
-                    method, senses, material, options or Options(), unlabelled.get(word, ())
-                )
+                model = methods.train(method, senses, material, options or Options(), unlabelled.get(word, ()))
                 trained.append(self._save(model))
             except TrainingError as error:
                 problems.append(str(error))
@@ -119,7 +117,7 @@ class Training(SenseManagement, CorpusManagement):
         options: Options | None = None,
     ) -> list[Trained]:
         """Learn words from labelled files, folders or `Instance`s. In a CoarseWSD folder that is the training split."""
-        methods.check(method, methods.LABELLED)
+        methods.module(method, methods.LABELLED)
         groups = gold.by_word(gold.load(examples, "train", key, encoding, self.progress.warn))
         material, trained = StoredMaterial(self), []
         for instances in groups.values():
@@ -146,9 +144,7 @@ class Training(SenseManagement, CorpusManagement):
 
         wiki, material = Wiki(site or WIKIPEDIA, contact), StoredMaterial(self)
         senses = [
-            sense
-            for word in as_list(words)
-            for sense in self._senses_or_proposal(english_headword(word), material)
+            sense for word in as_list(words) for sense in self._senses_or_proposal(english_headword(word), material)
         ]
         terms = list(
             dict.fromkeys(
@@ -156,16 +152,12 @@ class Training(SenseManagement, CorpusManagement):
             )
         )
         if not terms:
-            self.progress.warn(
-                f"No sense has fewer than {below} contexts. Raise --below to harvest all the same."
-            )
+            self.progress.warn(f"No sense has fewer than {below} contexts. Raise --below to harvest all the same.")
         report = IngestReport()
         for done, term in enumerate(terms, 1):
             # Term by term, so that a site that fails part-way has not wasted what it gave.
             if found := [page for page in wiki.search(term, pages) if has_chinese(page.text)]:
-                report = report.plus(
-                    self._ingest([text_input(page.text, page.url) for page in found], corpus)
-                )
+                report = report.plus(self._ingest([text_input(page.text, page.url) for page in found], corpus))
             else:
                 self.progress.warn(f"The site has no page with {term}.")
             self.progress.advance("Harvesting", done, len(terms))

@@ -14,9 +14,7 @@ _MAX_OPEN = 20_000
 
 
 def recognise(file: TextFile) -> bool:
-    return file.suffix in (".html", ".htm", ".xhtml", ".shtml") or bool(
-        re.match(r"<[!?]|<[A-Za-z]\w*[\s>]", file.head)
-    )
+    return file.suffix in (".html", ".htm", ".xhtml", ".shtml") or bool(re.match(r"<[!?]|<[A-Za-z]\w*[\s>]", file.head))
 
 
 def read(file: TextFile, field: str | None) -> Iterator[Item]:

@@ -39,9 +39,7 @@ def _values(file: TextFile) -> Iterator[Any]:
                 buffer, position = rest + more, 0
             elif rest or in_array:
                 cause = getattr(error, "msg", error)
-                raise InputError(
-                    f"is not valid JSON ({cause}) near {rest[:30]!r}. Mend it, or use --format."
-                ) from None
+                raise InputError(f"is not valid JSON ({cause}) near {rest[:30]!r}. Mend it, or use --format.") from None
             else:
                 return
         else:
@@ -52,9 +50,7 @@ def _records(file: TextFile) -> Iterator[Any]:
     """An object such as `{"data": [{...}, ...]}` stands for the records in it."""
     for value in _values(file):
         fields = value.values() if isinstance(value, dict) and not file.head.startswith("[") else ()
-        lists = [
-            field for field in fields if isinstance(field, list) and field and isinstance(field[0], dict)
-        ]
+        lists = [field for field in fields if isinstance(field, list) and field and isinstance(field[0], dict)]
         bare = not any(isinstance(field, str) and not field.isascii() for field in fields)
         yield from lists[0] if len(lists) == 1 and bare else [value]
 

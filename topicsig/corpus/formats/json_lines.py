@@ -15,15 +15,8 @@ DECODER = json.JSONDecoder(strict=False)
 def recognise(file: TextFile) -> bool:
     lines = file.first_lines
     one_object = len(lines) == 1 and file.suffix == ".json"
-    whole = (
-        lines and re.match(r'\{\s*["}]', lines[0]) and (len(lines) == 1 or lines[0].rstrip().endswith("}"))
-    )
-    return (
-        (file.suffix in (".jsonl", ".ndjson")
-        and not file.head.startswith("["))
-        or (bool(whole)
-        and not one_object)
-    )
+    whole = lines and re.match(r'\{\s*["}]', lines[0]) and (len(lines) == 1 or lines[0].rstrip().endswith("}"))
+    return (file.suffix in (".jsonl", ".ndjson") and not file.head.startswith("[")) or (bool(whole) and not one_object)
 
 
 def _records(file: TextFile) -> Iterator[tuple[str, Any] | Unreadable]:

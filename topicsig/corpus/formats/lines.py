@@ -22,9 +22,7 @@ def recognise(file: TextFile) -> bool:
         return True
     if len(lines) < _MANY_LINES:
         return len(lines) > 1 and min(map(len, lines)) > 1000
-    whole = sum(
-        len(line) > 200 or line.rstrip()[-1] in "。！？!?.”…" for line in lines if not line[0].isspace()
-    )
+    whole = sum(len(line) > 200 or line.rstrip()[-1] in "。！？!?.”…" for line in lines if not line[0].isspace())
     return whole >= 0.8 * len(lines) and file.head.count("\n", 0, sum(map(len, lines))) < 1.5 * len(lines)
 
 

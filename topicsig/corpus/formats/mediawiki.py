@@ -12,9 +12,7 @@ from topicsig.files.text import TextFile
 
 _MAX_DEPTH = 100
 _NOT_PROSE = {"ref", "table", "gallery", "math", "references", "syntaxhighlight", "timeline"}
-_SIDE_LINK = re.compile(
-    r"\s*(file|image|category|文件|档案|檔案|图像|圖像|分类|分類|[a-z-]{2,12}):", re.IGNORECASE
-)
+_SIDE_LINK = re.compile(r"\s*(file|image|category|文件|档案|檔案|图像|圖像|分类|分類|[a-z-]{2,12}):", re.IGNORECASE)
 
 
 def recognise(file: TextFile) -> bool:

@@ -28,9 +28,7 @@ def _records(file: TextFile) -> Iterator[tuple[str, Any]]:
                 for record in batch.to_pylist():
                     yield f"row {(number := number + 1)}", record
         except (pyarrow.ArrowException, ValueError) as error:
-            raise InputError(
-                f"is not sound Parquet ({' '.join(str(error).split())}). Get a new copy."
-            ) from error
+            raise InputError(f"is not sound Parquet ({' '.join(str(error).split())}). Get a new copy.") from error
 
 
 def read(file: TextFile, field: str | None) -> Iterator[Item]:

@@ -40,11 +40,5 @@ def read(file: TextFile) -> Iterator[Instance]:
             raise InputError(f"sentence {number} needs the target's position from 0, a tab and the tokens.")
         start = sum(map(len, tokens[:place])) + place
         yield Instance(
-            word,
-            " ".join(tokens),
-            start,
-            start + len(tokens[place]),
-            [answer],
-            f"{word}.{split}.{number}",
-            word,
+            word, " ".join(tokens), start, start + len(tokens[place]), [answer], f"{word}.{split}.{number}", word
         )

@@ -42,9 +42,7 @@ class _Draft:
         left = (left + head[: len(head) - len(head.lstrip())]).lstrip()
         head, right = head.strip(), (head[len(head.rstrip()) :] + right).rstrip()
         text, end = left + head + right, len(left + head)
-        return Instance(
-            self.item, text, len(left), end, self.senses, self.id, self.item, self._given(left, head)
-        )
+        return Instance(self.item, text, len(left), end, self.senses, self.id, self.item, self._given(left, head))
 
     def _given(self, left: str, head: str) -> Analysed | None:
         if self.target is not None:
@@ -72,9 +70,7 @@ def read(file: TextFile) -> Iterator[Instance]:
     for found in _TAG.finditer(markup):
         text, position = html.unescape(markup[position : found.start()]), found.end()
         element = (found[1] or "") + (found[2] or "").lower()
-        attributes = {
-            name.lower(): html.unescape(a or b).strip() for name, a, b in _ATTRIBUTE.findall(found[3] or "")
-        }
+        attributes = {name.lower(): html.unescape(a or b).strip() for name, a, b in _ATTRIBUTE.findall(found[3] or "")}
         if draft and in_context:
             draft.pieces.append(text)
         tag = attributes.get("pos", tag)
@@ -112,8 +108,7 @@ def write(instances: Iterable[Instance]) -> Iterator[str]:
         for instance in group:
             text, name = instance.text, html.escape(instance.id)
             left, head, right = map(
-                html.escape,
-                (text[: instance.start], text[instance.start : instance.end], text[instance.end :]),
+                html.escape, (text[: instance.start], text[instance.start : instance.end], text[instance.end :])
             )
             answers = "".join(
                 f'<answer instance="{name}" senseid="{html.escape(sense)}"/>\n' for sense in instance.senses

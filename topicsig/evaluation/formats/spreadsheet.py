@@ -31,18 +31,12 @@ def has_header(file: TextFile) -> bool:
     """Whether a file in a folder is such a spreadsheet, rather than a key, a sense file or a note."""
     if file.is_workbook:
         return True
-    lines = [
-        set(map(column_name, re.split("[\t,;|]", line[:500]))) for line in file.first_lines[:HEADER_ROWS]
-    ]
-    return any(
-        all(cells & {column, *_COLUMNS[column]} for column in ("sentence", "sense")) for cells in lines
-    )
+    lines = [set(map(column_name, re.split("[\t,;|]", line[:500]))) for line in file.first_lines[:HEADER_ROWS]]
+    return any(all(cells & {column, *_COLUMNS[column]} for column in ("sentence", "sense")) for cells in lines)
 
 
 def _is_form(text: str, word: str) -> bool:
-    return chinese.normalise(text) == chinese.normalise(word) or word.lower() in english.headwords(
-        text.lower()
-    )
+    return chinese.normalise(text) == chinese.normalise(word) or word.lower() in english.headwords(text.lower())
 
 
 def _target(sentence: str, word: str) -> tuple[str, int, int] | None:
@@ -59,9 +53,7 @@ def _target(sentence: str, word: str) -> tuple[str, int, int] | None:
             )
     pattern = re.escape(chinese.normalise(word)) if chinese.has_chinese(word) else r"[^\W_]+"
     spans = [
-        found.span()
-        for found in re.finditer(pattern, chinese.normalise(sentence))
-        if word and _is_form(found[0], word)
+        found.span() for found in re.finditer(pattern, chinese.normalise(sentence)) if word and _is_form(found[0], word)
     ]
     return (sentence, *spans[0]) if len(spans) == 1 else None
 

@@ -37,9 +37,7 @@ def read_dictionary(path: Location, encoding: str | None = None) -> tuple[str, l
             word = normalise(visible(entry.word)).replace(" ", "")
             glosses = list(filter(None, map(visible, entry.glosses)))
             if (glosses or entry.synset) and 0 < len(word) <= _LONGEST_WORD:
-                entries.append(
-                    Entry(word, glosses, visible(entry.traditional), visible(entry.pinyin), entry.synset)
-                )
+                entries.append(Entry(word, glosses, visible(entry.traditional), visible(entry.pinyin), entry.synset))
         if not any(entry.synset or has_chinese(entry.word) for entry in entries):
             raise InputError("has no Chinese word with an English translation. Check it, or give --encoding.")
         return name, entries

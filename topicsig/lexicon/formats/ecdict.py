@@ -20,11 +20,7 @@ def read(file: TextFile) -> Iterator[Entry]:
     ranked: dict[str, list[tuple[int, str]]] = {}
     for _, row in split_rows(file.lines(newline=""), ","):
         # Affixes and inflected forms ("0:lemma" under `exchange`) are not words of their own.
-        if (
-            len(row) < 4
-            or not row[0][:1].isalpha()
-            or any(re.search(r"(^|/)0:", cell) for cell in row[10:11])
-        ):
+        if len(row) < 4 or not row[0][:1].isalpha() or any(re.search(r"(^|/)0:", cell) for cell in row[10:11]):
             continue
         for line in re.split(r"\\n|\n", row[3]):
             if "[网络]" in line or "人名" in line:  # mined from the web, or a name

@@ -11,17 +11,7 @@ from topicsig.lexicon.entries import Entry, split_list
 
 _COLUMNS = {
     "chinese": ("zh", "word", "simplified", "term", "中文", "汉语", "词", "词语"),
-    "english": (
-        "en",
-        "gloss",
-        "glosses",
-        "translation",
-        "translations",
-        "definition",
-        "英文",
-        "英语",
-        "释义",
-    ),
+    "english": ("en", "gloss", "glosses", "translation", "translations", "definition", "英文", "英语", "释义"),
 }
 
 

@@ -1,0 +1,191 @@
+"""Each algorithm against a case worked out on paper, or a slow and obvious version."""
+
+import math
+import random
+from collections import Counter
+
+import numpy as np
+import pytest
+import samples
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.linear_model import LogisticRegression
+
+from topicsig import Instance, Options
+from topicsig.arrays import softmax
+from topicsig.language import chinese, english
+from topicsig.models import adaptation, naive_bayes, windows
+from topicsig.models.labels import Labels, folds_of, labels_of, logistic_regression
+from topicsig.models.occurrences import Analysed, Occurrences
+from topicsig.signatures.space import build_space
+
+
+def test_the_space_counts_shared_passages_once_whatever_their_order():
+    texts = [" ".join(chinese.segment(text)) for text in samples.documents()]
+    passages = list(enumerate(texts))
+    space, neighbours = build_space(passages, set(), lambda *_: None)
+    sets = [set(text.split()) for text in texts]
+    for word, frequency, (positions, counts) in zip(space.words, space.frequencies, neighbours, strict=True):
+        assert frequency == sum(word in each for each in sets)
+        assert counts == [sum({word, space.words[other]} <= each for each in sets) for other in positions]
+    assert space.vector("湿地") @ space.vector("羽毛") > 0.8 > 0.2 > space.vector("湿地") @ space.vector("钢材")
+    again, _ = build_space(passages[::-1] + passages[:50], set(), lambda *_: None)
+    assert again.words == space.words and np.array_equal(again.vectors, space.vectors)
+
+
+def test_context_group_follows_the_papers_steps(embedded, corpus_file):
+    embedded.ingest(corpus_file)
+    embedded.set_senses(samples.SENSES)
+    embedded.train("crane", method="context-group", options=Options(dimensions=9))
+    lexicon = embedded._lexicon.concepts()
+
+    def concepts(context):
+        words = chinese.segment(context.left) + chinese.segment(context.right)
+        return [frozenset(lexicon[w].core) for w in words if w in lexicon and lexicon[w].tag[0] in "nva"]
+
+    contexts = {
+        s: list(map(concepts, embedded.contexts("crane", sense=s, limit=None))) for s in ("crane%bird", "crane%machine")
+    }
+    every = [context for own in contexts.values() for context in own]
+    frequencies = Counter(concept for context in every for concept in context)
+    dimensions = [
+        frozenset(name.split(", ")) for (name,) in embedded._database.query("SELECT concept FROM model_concepts")
+    ]
+    assert sorted(map(frequencies.get, dimensions)) == sorted(frequencies.values())[-9:]
+    vector = {
+        c: np.array([sum(c in context and d in context for context in every) for d in dimensions]) for c in frequencies
+    }
+    senses = {sense: sum(vector[c] for context in own for c in context) for sense, own in contexts.items()}
+
+    lemmas, rng, winners = sorted({lemma for c in frequencies for lemma in c} - {"crane"}), random.Random(0), []
+    for _ in range(40):
+        words = [word for word in rng.sample(lemmas, 5) if english.lemma(word) == word]
+        summed = sum(vector[c] for word in words for c in frequencies if word in c)
+        winners.append(
+            max(senses, key=lambda s: summed @ senses[s] / np.linalg.norm(senses[s]) / np.linalg.norm(summed))
+        )
+        assert next(embedded.disambiguate(" ".join(["crane", *words]))).sense == winners[-1]
+    assert len(set(winners)) == 2
+
+
+@given(st.lists(st.sampled_from(["the", "Wings", "marsh", "crane", "12", "é", ",", "鹤"]), max_size=90), st.data())
+def test_windows_hold_the_nearest_words(words, data):
+    place = data.draw(st.integers(0, len(words)))
+    left, right = " ".join(words[:place]) + " ", " " + " ".join(words[place:])
+    instance, vocabulary = Instance("crane", left + "Cranes" + right, len(left), len(left) + 6), windows.Vocabulary()
+    found = Occurrences.of(
+        [samples.marked("steel [crane] steel", ""), instance, samples.marked("steel [crane]", "")], vocabulary
+    )
+    names, matrix = found.windows.matrix(vocabulary)
+
+    sides = english.content_lemmas(left)[::-1], english.content_lemmas(right)
+    weights = [
+        (lemma, 1 / (1 + n / windows.HALF_DISTANCE)) for side in sides for n, lemma in enumerate(side[: windows.WIDTH])
+    ]
+    expected = Counter({"form cranes": 1})
+    for lemma, weight in weights:
+        expected[lemma] += weight / math.sqrt(0.5 + sum(w * w for _, w in weights))
+    for sign, tokens in ("-", english.tokens(left)[::-1]), ("+", english.tokens(right)):
+        expected.update(f"{sign}{n} {english.lemma(token)}" for n, token in enumerate(tokens[:2], 1))
+    assert {name: value for name, value in zip(names, matrix.toarray()[1], strict=True) if value} == pytest.approx(
+        expected, 1e-5
+    )
+
+
+def test_logistic_regression_matches_scikit_learn():
+    rng = np.random.default_rng(0)
+    features, answers = rng.normal(size=(30, 50)), rng.integers(3, size=30)
+    weights = features.T @ logistic_regression(features @ features.T, Labels(list("abc"), np.eye(3)[answers]))
+    theirs = LogisticRegression(fit_intercept=False, tol=1e-8).fit(features, answers)
+    assert weights == pytest.approx(theirs.coef_.T, abs=1e-3)
+
+
+def test_self_training_is_a_ridge_regression_with_an_intercept(monkeypatch):
+    monkeypatch.setattr(adaptation, "_ROUNDS", 1)
+    rng = np.random.default_rng(0)
+    features, first = rng.normal(1, size=(20, 5)), rng.normal(size=(20, 2))
+    duals, bias = adaptation.self_train(first, features @ features.T, keep_prior=True)
+    centred, labels = features - features.mean(axis=0), softmax(adaptation._SHARPNESS * first)
+    ridge = adaptation._RIDGE * (centred**2).sum() / 20
+    weights = np.linalg.solve(centred.T @ centred + ridge * np.eye(5), centred.T @ labels)
+    assert features @ features.T @ duals + bias == pytest.approx(adaptation._LEARNED * centred @ weights)
+
+
+CONTEXT = Analysed(["他", "，", "学", "中医", "的", "3", "书"], ["r", "w", "v", "n", "u", "m", "n"], 3)
+
+
+def test_nius_features():
+    assert naive_bayes.features(CONTEXT, "A1", 1) == ["tag-1 v", "tag+0 n", "tag+1 u", "topic 学", "topic 的"]
+    assert naive_bayes.local_features(CONTEXT, "A2") == ["tag-2 w", "tag-1 v", "tag+0 n", "tag+1 u", "tag+2 m"]
+    assert naive_bayes.local_features(CONTEXT, "B1")[3:] == [
+        "word-1 学",
+        "word+1 的",
+        "bigram-1+1 学 的",
+        "pair 学/v",
+        "pair 的/u",
+    ]
+    assert [f for f in naive_bayes.local_features(CONTEXT, "B2") if "bigram" in f] == [
+        "bigram-2-1 ， 学",
+        "bigram-1+1 学 的",
+        "bigram+1+2 的 3",
+    ]
+    assert naive_bayes.topical_features(CONTEXT) == {"topic 他": 3, "topic 书": 3, "topic 学": 1, "topic 的": 1}
+
+
+def tagged(before, after, sense):
+    (a, a_tag), (b, b_tag) = before, after
+    return Instance("中医", f"{a}中医{b}", 1, 3, [sense], given=Analysed([a, "中医", b], [a_tag, "X", b_tag], 1))
+
+
+def test_naive_bayes_on_paper(embedded):
+    learn, ask, book, say = ("学", "V"), ("问", "V"), ("书", "N"), ("说", "V")
+    embedded.learn(
+        [tagged(learn, book, "art"), tagged(learn, say, "art"), tagged(ask, say, "doctor")], method="naive-bayes"
+    )
+    [answer] = embedded.tagger().answer([tagged(ask, book, "?")])
+    # V before and X itself have p = 1 in both. Then N after, 问 and 书, where a zero becomes p(c) / 3.
+    art = 2 / 3 * (1 / 2) * (2 / 9) * (1 / 2)
+    doctor = 1 / 3 * (1 / 9) * 1 * (1 / 9)
+    assert (answer.sense, answer.confidence) == ("art", round(art / (art + doctor), 4))
+    # Text without the file's tags meets only the weights that were learned with ours.
+    assert not any(
+        name.startswith("given:")
+        for name in naive_bayes.extract(
+            Occurrences.of([tagged(ask, book, "?")._replace(given=None)], windows.Vocabulary()),
+            {"choices": {"": ("A1", 1), "given:": ("A1", 1)}},
+        )[0]
+    )
+
+
+def test_the_search_matches_the_literal_formulas():
+    rng = random.Random(3)
+    examples = [
+        e._replace(senses=[rng.choice(["sport", "rare"])]) if rng.random() < 0.3 else e
+        for e in samples.chinese_examples()
+    ]
+    contexts, labels = naive_bayes.analyses(examples)[""], labels_of(examples)
+    folds, answers = folds_of(labels, 5, 7), [example.senses[0] for example in examples]
+
+    def classify(number, sets):
+        training = [n for n in range(len(sets)) if folds[n] != folds[number]]
+
+        def score(sense):
+            own = [sets[n] for n in training if answers[n] == sense]
+            prior = len(own) / len(training)
+            known = (f for f in sets[number] if any(f in sets[n] for n in training))
+            return round(
+                math.log(
+                    prior * math.prod(sum(f in s for s in own) / len(own) or prior / len(training) for f in known)
+                ),
+                9,
+            )
+
+        return max(sorted({answers[n] for n in training}), key=score)
+
+    trials = list(naive_bayes.search("运动", contexts, labels, 7))
+    for trial in trials:
+        sets = [set(naive_bayes.features(context, trial.feature_set, trial.window)) for context in contexts]
+        assert trial.accuracy == pytest.approx(np.mean([classify(n, sets) == answers[n] for n in range(len(sets))]))
+    assert len(trials) == 40 and len({trial.accuracy for trial in trials}) > 2
+    top = max(trial.accuracy for trial in trials)
+    assert naive_bayes.best(trials).window == min(trial.window for trial in trials if trial.accuracy == top)

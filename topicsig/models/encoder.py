@@ -1,0 +1,170 @@
+"""`encoder`: pretrained transformers, with labels or without.
+
+A signal turns each occurrence into a vector, and the model holds a vector for each sense to multiply it by.
+Without labels those come from `topical`'s weights, the sense's Chinese contexts and its signature.
+With labels they come from a logistic regression.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from topicsig import extras
+from topicsig.arrays import Floats, Sparse, strongest, unit
+from topicsig.errors import UsageError
+from topicsig.language.chinese import has_chinese, normalise
+from topicsig.language.cleaning import visible
+from topicsig.lexicon.senses import Sense, given_priors
+from topicsig.models import adaptation, topical
+from topicsig.models.labels import INTERCEPT, labels_of, logistic_regression
+from topicsig.models.material import Material, Options
+from topicsig.models.model import Model
+from topicsig.models.occurrences import Instance, Occurrences
+from topicsig.models.scoring import Scorer, Scores, WindowScorer
+from topicsig.models.windows import BAG, Vocabulary
+from topicsig.signatures.topics import Topic
+from topicsig.signatures.translation import Bridge
+
+extras.require("neural", "torch", "transformers")
+
+from topicsig.models.transformer import Identity, Snippet, Transformer, load  # noqa: E402
+
+ENCODERS = {
+    "masked": "google-bert/bert-base-uncased",
+    "english": "sentence-transformers/all-mpnet-base-v2",
+    "multilingual": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    "chinese": "google-bert/bert-base-chinese",
+}
+# Chosen on CoarseWSD's and SemEval-2007's training files.
+WEIGHTS = {"topical": 0.13, "substitutes": 0.7, "english": 1.8, "multilingual": 1.3}
+WORDS = 15  # on each side, in English
+CHARACTERS = 40  # on each side, in Chinese
+_CONTEXTS = 80
+_PHRASES = 30
+_SPREAD = 60  # the labelled examples' mean squared length: higher is a weaker penalty
+_MOST_ADAPTED = 600
+
+
+class Signal(NamedTuple):
+    kind: str  # substitutes, sentence or target
+    encoder: Identity
+
+    @property
+    def transformer(self) -> Transformer:
+        return load(self.encoder, self.kind == "substitutes")
+
+    def __call__(self, snippets: Sequence[Snippet], word: str) -> Floats | Sparse:
+        model = self.transformer
+        if self.kind == "sentence":
+            return model.embed(snippets)
+        if self.kind == "target":
+            return np.hstack([model.embed(snippets, 4), model.embed(snippets, 4, mask=True)])
+        # What else could stand there: with the word seen, with it hidden, and as "crane (or ...)".
+        glossed = [(f"{left}{target} ( or ", target, f" ){right}") for left, target, right in snippets]
+        return sum(
+            model.substitutes(each, word, mask) for each, mask in ((snippets, False), (snippets, True), (glossed, True))
+        )
+
+
+def _signal(kind: str, role: str, options: Options) -> Signal:
+    if unknown := set(options.encoders) - set(ENCODERS):
+        raise UsageError(f"Unknown encoder role {min(unknown)!r}. Choose from: {', '.join(ENCODERS)}.")
+    return Signal(kind, Signal(kind, Identity(options.encoders.get(role, ENCODERS[role]))).transformer.identity)
+
+
+def _snippets(occurrences: Occurrences) -> list[Snippet]:
+    def window(left: str, target: str, right: str) -> Snippet:
+        if occurrences.windows is None:
+            left, target, right = (normalise(visible(part)) for part in (left, target, right))
+            return left[-CHARACTERS:], target, right[:CHARACTERS]
+        before, after = " ".join(left.split()[-WORDS:]), " ".join(right.split()[:WORDS])
+        return before + " " * left[-1:].isspace(), target, " " * right[:1].isspace() + after
+
+    return [window(*snippet) for snippet in occurrences.snippets()]
+
+
+class EncoderScorer:
+    def __init__(self, model: Model, base: Scorer) -> None:
+        self._base, self._word, self._vectors = base, model.word, model.vectors
+        self._signals = [Signal(kind, Identity(*encoder)) for kind, encoder in model.settings["signals"]]
+
+    def __call__(self, occurrences: Occurrences) -> Scores:
+        scores, snippets, start = self._base(occurrences), _snippets(occurrences), 0
+        values = scores.values
+        for signal in self._signals:
+            output = signal(snippets, self._word)
+            values = values + output @ self._vectors[:, start : start + output.shape[1]].T
+            start += output.shape[1]
+        usable = [any(map(str.isalpha, left + right)) for left, _, right in snippets]
+        return scores._replace(values=values, usable=np.array(usable) & _has_content(occurrences))
+
+
+def _has_content(occurrences: Occurrences) -> Any:
+    return True if occurrences.windows is None else occurrences.windows.values()[:, BAG].any(axis=1)
+
+
+def _contrasts(groups: Sequence[Floats]) -> Floats:
+    """Each sense's mean, less the senses' mean. That also removes what marks the vectors as Chinese or as phrases."""
+    centres = unit(np.array([vectors.mean(axis=0) for vectors in groups]))
+    return unit(centres - centres.mean(axis=0))
+
+
+def _chinese_contexts(topic: Topic) -> list[Snippet]:
+    spans = ((normalise(hit.passage.text), *hit.span()) for hit in topic.best(_CONTEXTS))
+    return [(text[max(0, start - 20) : start], text[start:end], text[end : end + 20]) for text, start, end in spans]
+
+
+def _phrases(model: Model, sense: int, bridge: Bridge) -> list[Snippet]:
+    """The word after each of the English words that most mark the sense: "marsh crane"."""
+    margins = model.weights[:, sense] - np.delete(model.weights, sense, axis=1).max(axis=1)
+    shares = np.array([bridge.english_background[bridge.rows[f]] if f in bridge.rows else 0 for f in model.features])
+    return [(f"{model.features[row]} ", model.word, "") for row in strongest(margins * shares**0.15, _PHRASES)]
+
+
+def train(senses: Sequence[Sense], material: Material, options: Options, unlabelled: Sequence[Instance]) -> Model:
+    usages = material.usages(senses[0].word)
+    topics = topical.gather(senses, usages, material, options)
+    base = topical.weigh(senses, topics, usages, material, options)
+    signals = [
+        _signal(*pair, options)
+        for pair in (("substitutes", "masked"), ("sentence", "english"), ("sentence", "multilingual"))
+    ]
+    masked, english, multilingual = (signal.transformer for signal in signals)
+
+    rows = {feature: row for row, feature in enumerate(base.features)}
+    padded = np.vstack([base.weights, np.zeros(len(senses))])
+    vectors = [
+        WEIGHTS["substitutes"] * padded[[rows.get(lemma, -1) for lemma in masked.lemmas]].T,
+        WEIGHTS["english"]
+        * _contrasts([english.embed(_phrases(base, n, material.bridge())) for n in range(len(senses))]),
+        WEIGHTS["multilingual"] * _contrasts([multilingual.embed(_chinese_contexts(topic)) for topic in topics]),
+    ]
+    keep_prior = given_priors(senses) is not None
+    model = replace(
+        base,
+        method="encoder",
+        settings=base.settings | {"signals": [[kind, list(encoder)] for kind, encoder in signals]},
+        weights=WEIGHTS["topical"] * base.weights,
+        bias=base.bias * (1 if keep_prior else WEIGHTS["topical"]),
+        vectors=np.hstack(vectors),
+    )
+    adapted = adaptation.adapt(
+        model, unlabelled[:_MOST_ADAPTED], keep_prior, lambda m, s: EncoderScorer(m, WindowScorer(m, s))
+    )
+    return replace(adapted, vectors=adaptation.ANCHOR * model.vectors) if unlabelled else model
+
+
+def learn(instances: Sequence[Instance], material: Material, options: Options) -> Model:
+    word, labels = instances[0].word, labels_of(instances)
+    signal = _signal("target", "chinese" if has_chinese(word) else "masked", options)
+    vectors = signal(_snippets(Occurrences.of(instances, Vocabulary())), word)
+    centred = vectors - vectors.mean(axis=0)
+    scale = _SPREAD * len(centred) / max(float((centred**2).sum()), 1e-6)
+    duals = logistic_regression(scale * centred @ centred.T + INTERCEPT**2, labels)
+    weights = scale * centred.T @ duals
+    settings: dict[str, Any] = {"features": "linear" if has_chinese(word) else "window", "examples": len(instances)}
+    settings["signals"] = [[signal.kind, list(signal.encoder)]]
+    bias = INTERCEPT**2 * duals.sum(axis=0) - vectors.mean(axis=0) @ weights
+    return Model(word, "encoder", labels.senses, settings, [], np.zeros(0), bias, weights.T)

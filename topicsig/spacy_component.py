@@ -1,0 +1,80 @@
+"""A spaCy pipeline component: `nlp.add_pipe("topicsig", config={"path": "senses.topicsig"})`.
+
+It sets `token._.sense` and `token._.sense_confidence`. Both are None for a token with no answer.
+"""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, Self
+
+from spacy.language import Language
+from spacy.tokens import Doc, Token
+from spacy.util import minibatch
+
+from topicsig.errors import NotFoundError
+from topicsig.files.text import read_bytes
+from topicsig.models.portable import ModelFile
+from topicsig.models.tagger import Tagger
+
+_FILE = "models.topicsig"
+
+
+class SenseTagger:
+    """The file is read at first use, so a saved pipeline loads where the original file is not."""
+
+    def __init__(self, path: str | None, min_confidence: float) -> None:
+        self._path, self._min_confidence = path, min_confidence
+        self._data: bytes | None = None
+        self._tagger: Tagger | None = None
+
+    def to_bytes(self, **_: Any) -> bytes:
+        if self._data is None:
+            if self._path is None:
+                raise NotFoundError('The topicsig component needs config={"path": FILE}, from: topicsig export FILE')
+            self._data = read_bytes(self._path)
+        return self._data
+
+    def from_bytes(self, data: bytes, **_: Any) -> Self:
+        self._data, self._tagger = data, None
+        return self
+
+    def to_disk(self, path: str | Path, **_: Any) -> None:
+        Path(path).mkdir(parents=True, exist_ok=True)
+        Path(path, _FILE).write_bytes(self.to_bytes())
+
+    def from_disk(self, path: str | Path, **_: Any) -> Self:
+        return self.from_bytes(read_bytes(Path(path, _FILE)))
+
+    def __getstate__(self) -> dict[str, Any]:
+        """For `nlp.pipe(n_process=...)`: a tagger holds a lock, so each process makes its own."""
+        return vars(self) | {"_data": self.to_bytes(), "_tagger": None}
+
+    def __call__(self, doc: Doc) -> Doc:
+        return next(self.pipe([doc]))
+
+    def pipe(self, docs: Iterable[Doc], batch_size: int = 1000) -> Iterator[Doc]:
+        _register_extensions()
+        if self._tagger is None:
+            self._tagger = ModelFile(self._path or _FILE, self.to_bytes()).tagger()
+        for batch in minibatch(docs, batch_size):
+            for answer in self._tagger.tag([doc.text for doc in batch], min_confidence=self._min_confidence):
+                span = batch[answer.item].char_span(answer.start, answer.end, alignment_mode="expand")
+                for token in span if span is not None and answer.sense else ():
+                    token._.sense, token._.sense_confidence = answer.sense, answer.confidence
+            yield from batch
+
+
+def _register_extensions() -> None:
+    for name in "sense", "sense_confidence":
+        if not Token.has_extension(name):
+            Token.set_extension(name, default=None)
+
+
+@Language.factory(
+    "topicsig",
+    default_config={"path": None, "min_confidence": 0.0},
+    assigns=["token._.sense", "token._.sense_confidence"],
+)
+def make_component(nlp: Language, name: str, path: str | None, min_confidence: float) -> SenseTagger:
+    _register_extensions()
+    return SenseTagger(path, min_confidence)
