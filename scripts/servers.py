@@ -1,6 +1,6 @@
-"""Real Elasticsearch and PostgreSQL on loopback, for the tests and the benchmarks.
+"""Real Elasticsearch, PostgreSQL and MediaWiki on loopback, for the tests and the benchmarks.
 
-`python scripts/servers.py` starts both, prints their variables, and stops them on Ctrl-C.
+`python scripts/servers.py` starts the first two, prints their variables, and stops them on Ctrl-C.
 """
 
 import contextlib
@@ -188,6 +188,42 @@ class Postgres(Server):
 
     def ready(self):
         return subprocess.run([self.bin / "pg_isready", "-q", "-h", "127.0.0.1", "-p", str(self.port)]).returncode == 0
+
+
+class MediaWiki(Server):
+    """Debian's MediaWiki on SQLite, in Chinese, with these pages by title."""
+
+    CODE = Path("/usr/share/mediawiki")
+
+    def __init__(self, pages):
+        self.php = program("php")
+        if not self.CODE.exists():
+            raise Unavailable("mediawiki is not installed. Run scripts/test, which installs it or says how.")
+        super().__init__()
+        self.url = f"http://127.0.0.1:{self.port}/api.php"
+        self.environment["MW_CONFIG_FILE"] = str(self.folder / "LocalSettings.php")
+        options = f"--dbtype sqlite --lang zh --extensions TextExtracts --server http://127.0.0.1:{self.port} --pass a-test-password"
+        self._script(
+            "install",
+            *options.split(),
+            "--scriptpath=",
+            "--dbpath",
+            self.folder,
+            "--confpath",
+            self.folder,
+            "Test",
+            "Admin",
+        )
+        for title, text in pages.items():
+            (self.folder / f"{title}.txt").write_text(text, "utf-8")
+        self._script("importTextFiles", *(f"./{title}.txt" for title in pages))
+        self._script("rebuildtextindex")
+
+    def _script(self, name, *arguments):
+        self.run(self.php, self.CODE / f"maintenance/{name}.php", *arguments)
+
+    def command(self):
+        return [self.php, "-S", f"127.0.0.1:{self.port}", "-t", self.CODE]
 
 
 if __name__ == "__main__":

@@ -34,7 +34,7 @@ def test_terms(corpus):
         assert found(corpus, term) == [(5, term)]
     assert found(corpus, "*") == []
     with pytest.raises(UsageError):
-        corpus.contexts(" \0")
+        list(corpus.contexts(" \0"))
 
 
 def test_filters(corpus):

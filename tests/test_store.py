@@ -56,8 +56,10 @@ def test_views_unnest_the_arrays(trained):
         "SELECT concept, count FROM signatures WHERE sense = ? AND method = 'context-group' ORDER BY rank", "crane%bird"
     )
     assert rows[:5] == [(entry.concept, entry.count) for entry in trained.signature("crane", sense="bird", top=5)]
-    cells = query("SELECT count FROM model_cooccurrences WHERE concept = 'wetland' AND neighbour = 'wetland'")
-    assert cells == [(neighbours["湿地"],)]
+    cells = query(
+        "SELECT count FROM model_cooccurrences WHERE concept = 'feather, plumage, plume' AND neighbour = concept"
+    )
+    assert cells == [(neighbours["羽毛"],)]
 
 
 def test_workspaces_do_not_meet(workspace):

@@ -60,7 +60,7 @@ def test_empty_and_thin_senses_and_one_word_not_stopping_the_others(trained):
 
 def test_a_word_with_no_senses_gets_proposed_ones(workspace, corpus_file):
     workspace.ingest(corpus_file)
-    assert set(workspace.ambiguous_nouns(500)) >= {"tank"}
+    assert "tank" in workspace.ambiguous_nouns(500)
     workspace.train("tank")
     translations = {sense.sense: sense.translations for sense in workspace.senses("tank")}
     assert [translations[sense] for sense in senses_of(workspace, samples.SENTENCES)] == [["坦克"], ["水箱"]]
@@ -165,7 +165,7 @@ def test_the_concordance_of_one_sense_of_a_chinese_word(workspace):
 
 def test_training_contexts_read_back_as_senseval(trained, tmp_path):
     contexts = list(trained.training_contexts("crane", limit=10))
-    assert len(contexts) == 20 and any("wetland" in context.concepts for context in contexts[:10])
+    assert len(contexts) == 20 and any("bird" in context.concepts for context in contexts[:10])
     (tmp_path / "out.xml").write_text("".join(as_senseval(contexts)))
     overall = trained.evaluate(tmp_path / "out.xml").overall
     assert (overall["instances"], overall["accuracy"]) == (20, 1)

@@ -1,9 +1,9 @@
 """Pages from a MediaWiki site's search. This is the only code that fetches text from the network."""
 
 import re
-import time
 from collections.abc import Iterator
 from importlib.metadata import version
+from time import sleep
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
@@ -70,7 +70,7 @@ class Wiki:
                 return reply
             if (wait or 0) > _LONGEST_WAIT:
                 break
-            time.sleep(wait or 0)
+            sleep(wait or 0)
         raise StackError(f"{self._api} is too busy. Try again later.")
 
     def search(self, term: str, limit: int) -> Iterator[Page]:

@@ -6,7 +6,7 @@ from topicsig.index import Index
 
 
 def disagreement(corpora: Corpora, index: Index, corpus: Corpus) -> str | None:
-    if corpus.index_name not in index.names():
+    if any(source.passages for source in corpora.sources(corpus)) and corpus.index_name not in index.names():
         return f"The index of the corpus {corpus.name!r} is missing."
     for _ in range(3):  # an ingest beside us can change either side between the two looks
         with corpora.database.transaction():
@@ -41,8 +41,7 @@ def forget_lost(corpora: Corpora, index: Index, corpus: Corpus) -> list[File]:
 
 def prepare(corpora: Corpora, index: Index, corpus: Corpus) -> None:
     """Before an ingest: never skip a file as done when its passages are gone."""
-    sources = corpora.sources(corpus)
-    if not any(source.passages for source in sources):
+    if not any(source.passages for source in corpora.sources(corpus)):
         index.create(corpus.index_name)
     elif problem := disagreement(corpora, index, corpus):
         raise StackError(f"{problem} Run: topicsig repair")

@@ -82,9 +82,13 @@ class Corpora:
         return sorted(CorpusSummary(name, segmenter, *map(int, counts)) for name, segmenter, *counts in rows)
 
     def scope(self, corpora: Sequence[Corpus]) -> Scope:
-        query = "SELECT id FROM sources WHERE state <> 'whole' AND corpus IN (?*)"
-        hidden = self.database.query(query, [corpus.name for corpus in corpora])
-        return Scope([corpus.index_name for corpus in corpora], [source for (source,) in hidden])
+        """A corpus with no file yet is left out: its first ingest may not have made its index."""
+        names = [corpus.name for corpus in corpora]
+        filled = (
+            "SELECT index_name FROM corpora WHERE name IN (?*) AND EXISTS (SELECT 1 FROM files WHERE corpus = name)"
+        )
+        hidden = "SELECT id FROM sources WHERE state <> 'whole' AND corpus IN (?*)"
+        return Scope(*(sorted(value for (value,) in self.database.query(query, names)) for query in (filled, hidden)))
 
     def sizes(self) -> dict[int, int]:
         """The passages of each whole source."""

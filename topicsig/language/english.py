@@ -70,6 +70,15 @@ def headwords(token: str) -> list[str]:
     return [token, found, *(token.removesuffix(end) + stem for end, stem in plurals if token.endswith(end))]
 
 
+def split_compound(token: str, head: str) -> list[str]:
+    """["finger", "nail"] for "fingernail" and its head. Any other token stays whole."""
+    from simplemma import is_known
+
+    modifier = token.removesuffix(head)
+    closed = modifier != token and len(modifier) > 3 and is_content(modifier) and is_known(modifier, "en")
+    return [modifier, head] if closed else [token]
+
+
 def is_content(word: str) -> bool:
     return len(word) > 1 and word not in STOP_WORDS
 

@@ -8,7 +8,7 @@ _NOT_A_MEANING = re.compile(
     r"CL:|(\w+ )?(variant|equivalent) of |surname [A-Z]|see (also )?[^ -~]|used in [^ -~]|(\w+ ){1,2}pr\. |"
     r"also (written|called) [^ -~]|classifier|same as [^ -~]|abbr\. (for|to|of) [^ ]*$|Kangxi radical|radical in"
 )
-_REFERENCE = re.compile(r"abbr\. (for|to|of) |\[[^\[\]]*\]|[^\x00-\u024f]+\|?")
+_REFERENCE = re.compile(r"\(CL:[^()]*\)|abbr\. (for|to|of) |\[[^\[\]]*\]|[^\x00-\u024f]+\|?")
 _NOTE = re.compile(r"\(([^()]*)\)")
 
 

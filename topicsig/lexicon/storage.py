@@ -93,8 +93,10 @@ class Lexicon:
         return list(map(Entry._make, rows))
 
     def holding(self, word: str) -> list[Entry]:
-        """The entries with this English word in a meaning."""
-        rows = self._database.query("SELECT entries FROM english_index WHERE english = ?", english.lemma(word))
+        """The entries with this English word in a meaning, or one that ends with it."""
+        rows = self._database.query(
+            "SELECT entries FROM english_index WHERE english = ? OR english LIKE ?", english.lemma(word), f"____%{word}"
+        )
         return self._select("id", (number for (numbers,) in rows for number in numbers))
 
     def lookup(self, term: str) -> list[Entry]:

@@ -29,7 +29,7 @@ def usages(word: str, entries: Iterable[Entry]) -> list[Usage]:
     found = []
     for entry in entries:
         for rank, meaning in enumerate(meanings(entry)):
-            tokens = english.tokens(meaning.text)
+            tokens = [part for token in english.tokens(meaning.text) for part in english.split_compound(token, word)]
             lemmas = [word if word in english.headwords(token) else english.lemma(token) for token in tokens]
             others = [lemma for lemma in lemmas if lemma != word and english.is_content(lemma)]
             if word in lemmas and len(others) < _LONGEST_PHRASE:

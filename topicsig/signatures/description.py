@@ -31,8 +31,9 @@ def describe(topic: Topic, bridge: Bridge, sources: Sources) -> Signature:
     columns, counts = np.unique(topic.matrix.indices, return_counts=True)
     shares = (topic.weights @ topic.matrix)[columns]
     shares = shares / max(shares.sum(), 1e-12)
-    # One passage is weak evidence, whatever the ratio.
-    weights = shares * np.log(np.maximum(shares / bridge.background[columns], 1)) * counts / (counts + 2)
+    # One passage is weak evidence, whatever the ratio. So is a word that the space puts far from the sense.
+    fit = np.maximum(bridge.space.vectors[columns] @ topic.vector, 0)
+    weights = shares * np.log(np.maximum(shares / bridge.background[columns], 1)) * fit * counts / (counts + 2)
     rows: dict[str, tuple[str, float, int]] = {}
     for place in strongest(weights, 2 * SIGNATURE_LENGTH).tolist():
         word = bridge.space.words[columns[place]]

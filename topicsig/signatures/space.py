@@ -103,7 +103,7 @@ def _basis(rows: list[Sparse]) -> Floats:
     for _ in range(4):
         subspace = np.linalg.qr(gram @ subspace)[0]
     squares, rotation = np.linalg.eigh(subspace.T @ gram @ subspace)
-    top = strongest(squares, DIMENSIONS)
+    top = strongest(squares, min(DIMENSIONS, max(8, width // 12)))  # a small vocabulary has few topics
     scale = np.maximum(squares[top], 1e-4 * squares.max() + 1e-9) ** ((SINGULAR_POWER - 1) / 2)
     basis: Floats = subspace @ rotation[:, top] * scale
     return basis

@@ -55,7 +55,7 @@ class Bridge:
     """A concept space and a lexicon, joined. `matrix` has a row for each English lemma."""
 
     def __init__(self, space: Space, concepts: Mapping[str, Concept]) -> None:
-        self.known = len(space.words)  # the corpus's words come first
+        self.observed = space  # as the corpus alone has it
         self.concepts = concepts
         self.space = space = widen(space, concepts)
         rows: dict[str, int] = defaultdict(count().__next__)
@@ -74,8 +74,8 @@ class Bridge:
         self.matrix: Sparse = sparse.csc_array(cells, (len(rows), len(space.words))).tocsr()
 
     def frequency(self, word: str) -> int:
-        position = self.space.positions.get(word, self.known)
-        return int(self.space.frequencies[position]) if position < self.known else 0
+        position = self.observed.positions.get(word)
+        return 0 if position is None else int(self.observed.frequencies[position])
 
     @cached_property
     def background(self) -> Floats:

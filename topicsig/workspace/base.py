@@ -58,7 +58,7 @@ class Base:
 
     def _search(self, filters: Filters | None = None) -> Search:
         search = Search(self._corpora, self._index, filters)
-        if not search.scope.indexes:
+        if not search.scope.indexes and not self._corpora.select():
             raise NotFoundError("No corpus has been ingested yet. Run: topicsig ingest PATH")
         return search
 

@@ -96,9 +96,7 @@ class SenseManagement(Tagging):
             usages = material.usages(word)
             entries = self._lexicon.entries({usage.word for usage in usages})
             senses = (
-                with_synsets(propose(word, usages, material.bridge(), by_word(entries)), synsets, entries)
-                if usages
-                else []
+                with_synsets(propose(usages, material.bridge(), by_word(entries)), synsets, entries) if usages else []
             )
         if not senses:
             raise TrainingError(

@@ -1,0 +1,202 @@
+"""Every accuracy figure in docs/accuracy.md, with the peers run beside them.
+
+    python benchmarks/accuracy.py DATA [SECTION...]
+
+DATA has corpus/, gold/ and lexicons/. The TOPICSIG_* variables choose the stack. The work is done in the
+workspace `benchmark`, which keeps the corpus for the next run.
+"""
+
+import random
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import peers
+from common import markdown, open_workspace
+
+from topicsig import Options, Sense
+from topicsig.evaluation import feature_sets, gold
+from topicsig.models import methods
+from topicsig.models.tagger import Tagger
+from topicsig.workspace.material import StoredMaterial
+
+DATA = Path(sys.argv[1])
+TWA, COARSE, TASK5 = (DATA / "gold" / name for name in ("twa", "coarsewsd", "semeval2007-zh"))
+TASK5_TEST = {"gold": TASK5 / "Chinese_test_pos.xml", "key": TASK5 / "ChineseLS.test.key"}
+workspace = open_workspace("benchmark")
+
+
+def restore_senses():
+    """The given senses, and the words of each data set."""
+    return [
+        list(dict.fromkeys(s.word for s in workspace.import_senses(folder / "senses.tsv"))) for folder in (TWA, COARSE)
+    ]
+
+
+def scores(method, **options):
+    twa, coarse = (workspace.evaluate(folder, method=method, **options).overall for folder in (TWA, COARSE))
+    return {
+        "TWA": twa["accuracy"],
+        "95% interval": f"{100 * twa['low']:.1f} to {100 * twa['high']:.1f}",
+        "CoarseWSD": coarse["mean_accuracy"],
+    }
+
+
+def unlabelled(method):
+    twa, coarse = restore_senses()
+    workspace.train(twa + coarse, method=method)
+    yield {"method": method, **scores(method)}
+    if method != "context-group":
+        result = workspace.evaluate(TWA, method=method)
+        surest = sorted(result.judged, key=lambda judged: -judged.confidence)[: round(0.8 * len(result.judged))]
+        calibration = f"{result.overall['calibration_error']:.3f}"
+        print(
+            markdown(
+                [
+                    {
+                        "method": method,
+                        "TWA, surest 80%": np.mean([j.credit for j in surest]),
+                        "calibration error": calibration,
+                    }
+                ]
+            )
+        )
+        for word in coarse:
+            workspace.train(word, method=method, adapt=COARSE / word / "train.data.txt")
+        yield {
+            "method": f"{method}, adapted",
+            "CoarseWSD": workspace.evaluate(COARSE, method=method).overall["mean_accuracy"],
+        }
+
+
+def topical():
+    yield from unlabelled("topical")
+    words = [word for group in restore_senses() for word in group]
+    for word in words:
+        workspace.drop_senses(word, [sense.sense for sense in workspace.senses(word)])
+    workspace.train(words)
+    yield {"method": "topical, proposed senses, many-to-one", **scores("topical", many_to_one=True)}
+
+
+def encoder():
+    return unlabelled("encoder")
+
+
+def paper():
+    yield from unlabelled("context-group")
+    print(
+        markdown(
+            {"word": row["word"], "context-group": row["accuracy"], "baseline": row["baseline"]}
+            for row in workspace.evaluate(TWA, method="context-group").rows()
+        )
+    )
+    workspace.set_senses([Sense("interest", "money", ["利息", "利率"]), Sense("interest", "curiosity", ["兴趣"])])
+    workspace.train("interest", method="context-group")
+    print("; ".join(entry.concept for entry in workspace.signature("interest", sense="money")), "\n")
+
+
+def parts():
+    """Each part of `topical` turned off, on the development data and on both test sets."""
+    words, plain = [word for group in restore_senses() for word in group], Options()
+    development = gold.read_gold(COARSE, "train")
+    variants = {
+        "all": {},
+        "second order": {"second_order": 0},
+        "first order": {"first_order": 0},
+        "set phrases": {"phrases": 0, "adjacent": 0},
+        "the translations' own vectors": {"own": 0},
+        "synonyms": {"synonyms": 0},
+        "descriptive words in the query": {"clues": 0},
+        "cleaning the contexts": {"cleaning_rounds": 0, "drop_names": False},
+        "the prior from the corpus": {"prior": 0},
+    }
+    for name, changes in variants.items():
+        settings = (
+            replace(part, **{k: v for k, v in changes.items() if hasattr(part, k)})
+            for part in (plain.gathering, plain.weighting)
+        )
+        workspace.train(words, options=Options(**dict(zip(("gathering", "weighting"), settings, strict=True))))
+        measured, tested = workspace.evaluate(development, method="topical").overall["mean_accuracy"], scores("topical")
+        yield {
+            "without": "nothing" if name == "all" else name,
+            "development": measured,
+            "TWA": tested["TWA"],
+            "CoarseWSD": tested["CoarseWSD"],
+        }
+
+
+def labelled(names=("naive-bayes", "linear")):
+    workspace.train(restore_senses()[1])
+    for method in names:
+        workspace.learn([TASK5 / "train.xml", COARSE], method=method)
+        task5 = workspace.evaluate(**TASK5_TEST, method=method).overall
+        english = workspace.evaluate(COARSE, method=method).overall["mean_accuracy"]
+        yield {
+            "method": method,
+            "task 5": task5["accuracy"],
+            "task 5, mean over words": task5["mean_accuracy"],
+            "CoarseWSD": english,
+        }
+
+
+def labelled_encoder():
+    return labelled(["encoder"])
+
+
+def niu():
+    trials = workspace.compare_feature_sets(TASK5 / "train.xml")
+    *words, overall = feature_sets.table(trials)
+    print(f"A1's best window is under 10 for {sum(row['A1_window'] < 10 for row in words)} of {len(words)} words.\n")
+    feature_sets.plot(trials, Path(__file__).parent.parent / "docs/windows.png")
+    for name in "A1", "A2", "B1", "B2":
+        workspace.learn(TASK5 / "train.xml", method="naive-bayes", options=Options(feature_set=name))
+        yield {
+            "feature set": name,
+            "cross-validated": overall[name],
+            "test": workspace.evaluate(**TASK5_TEST, method="naive-bayes").overall["accuracy"],
+        }
+
+
+def few_labels():
+    """Three labels a sense on CoarseWSD, averaged over five seeds."""
+    workspace.train(restore_senses()[1])
+    training, test = (gold.by_word(gold.read_gold(COARSE, split)) for split in ("train", "test"))
+    yield {"model": "no labels", "CoarseWSD": workspace.evaluate(COARSE, method="topical").overall["mean_accuracy"]}
+    for name in "the labels alone", "both":
+        material, found = StoredMaterial(workspace), []
+        if name != "both":
+            material.unlabelled = lambda word: None
+        for rng in map(random.Random, range(5)):
+            for word, examples in training.items():
+                senses = sorted({example.senses[0] for example in examples})
+                chosen = [
+                    each for sense in senses for each in rng.sample([e for e in examples if e.senses[0] == sense], 3)
+                ]
+                answers = Tagger.of([methods.learn("linear", chosen, material, Options())]).answer(test[word])
+                found.append(
+                    np.mean([answer.sense in each.senses for answer, each in zip(answers, test[word], strict=True)])
+                )
+        yield {"model": name, "CoarseWSD": np.mean(found)}
+
+
+def others():
+    instances = gold.load(TWA, "test", None, None, lambda _: None)
+    for name, make in peers.TAGGERS.items():
+        answers = make(DATA)(instances)
+        yield {
+            "peer": name,
+            "TWA": np.mean([answer in each.senses for answer, each in zip(answers, instances, strict=True)]),
+        }
+
+
+SECTIONS = {
+    each.__name__: each
+    for each in (paper, topical, parts, labelled, niu, few_labels, encoder, labelled_encoder, others)
+}
+
+if __name__ == "__main__":
+    workspace.ingest(DATA / "corpus")
+    for section in sys.argv[2:] or SECTIONS:
+        print(f"## {section}\n")
+        print(markdown(list(SECTIONS[section]())), flush=True)
