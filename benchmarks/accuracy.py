@@ -13,9 +13,9 @@ from pathlib import Path
 
 import numpy as np
 import peers
-from common import markdown, open_workspace
+from common import markdown
 
-from topicsig import Options, Sense
+from topicsig import Options, Sense, Workspace
 from topicsig.evaluation import feature_sets, gold
 from topicsig.models import methods
 from topicsig.models.tagger import Tagger
@@ -24,7 +24,7 @@ from topicsig.workspace.material import StoredMaterial
 DATA = Path(sys.argv[1])
 TWA, COARSE, TASK5 = (DATA / "gold" / name for name in ("twa", "coarsewsd", "semeval2007-zh"))
 TASK5_TEST = {"gold": TASK5 / "Chinese_test_pos.xml", "key": TASK5 / "ChineseLS.test.key"}
-workspace = open_workspace("benchmark")
+workspace = Workspace(workspace="benchmark")
 
 
 def restore_senses():

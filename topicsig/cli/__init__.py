@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+from collections.abc import Callable
 
 import typer
 
@@ -19,7 +20,7 @@ def _group(help: str) -> typer.Typer:
 
 
 app = _group("Tell which sense of an English word a text uses, by learning from Chinese corpora. Try: topicsig demo")
-COMMANDS = [
+COMMANDS: list[Callable[..., None]] = [
     serving.demo,
     corpus.ingest,
     corpus.status,
@@ -35,7 +36,7 @@ COMMANDS = [
     models.export,
     serving.serve,
 ]
-GROUPS = {
+GROUPS: dict[str, tuple[str, list[Callable[..., None]]]] = {
     "corpora": ("List and remove corpora.", [corpus.corpora_list, corpus.corpora_remove]),
     "lexicon": ("Import and search dictionaries.", [lexicon.lexicon_import, lexicon.lexicon_lookup]),
     "senses": (

@@ -117,7 +117,7 @@ class Corpora:
         with self.database.transaction(write=True):
             self._check(corpus)
             query = "SELECT digest, id FROM sources WHERE corpus = ? AND state <> 'stale' AND digest IN (?*)"
-            ids = dict(self.database.query(query, corpus.name, [source.digest for source in sources]))
+            ids: dict[str, int] = dict(self.database.query(query, corpus.name, [source.digest for source in sources]))
             new = [source for source in sources if source.digest not in ids]
             ids.update(zip((s.digest for s in new), self.database.take_ids("sources", len(new)), strict=True))
             self.database.insert(

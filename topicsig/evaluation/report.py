@@ -23,7 +23,7 @@ class Evaluation:
         for judged in self.judged:
             groups.setdefault(judged.instance.word, []).append(judged)
         seed = self.settings["seed"]
-        rows = [
+        rows: list[dict[str, Any]] = [
             scores.score(word, [group], seed)._asdict() | {"settings": self.models.get(word, {})}
             for word, group in groups.items()
         ]

@@ -20,7 +20,7 @@ _FOLDABLE = re.compile("[A-ZＡ-Ｚａ-ｚ０-９][A-Za-zＡ-Ｚａ-ｚ０-９]*
 def _converter(direction: str) -> Callable[[str], str]:
     import opencc
 
-    convert: Callable[[str], str] = opencc.OpenCC(direction).convert  # type: ignore[no-untyped-call]
+    convert: Callable[[str], str] = opencc.OpenCC(direction).convert
     return convert
 
 

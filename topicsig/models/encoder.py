@@ -29,7 +29,7 @@ from topicsig.signatures.translation import Bridge
 
 extras.require("neural", "torch", "transformers")
 
-from topicsig.models.transformer import Identity, Snippet, Transformer, load  # noqa: E402
+from topicsig.models.transformer import Identity, Snippet, Transformer, identify, load  # noqa: E402
 
 ENCODERS = {
     "masked": "google-bert/bert-base-uncased",
@@ -71,7 +71,7 @@ class Signal(NamedTuple):
 def _signal(kind: str, role: str, options: Options) -> Signal:
     if unknown := set(options.encoders) - set(ENCODERS):
         raise UsageError(f"Unknown encoder role {min(unknown)!r}. Choose from: {', '.join(ENCODERS)}.")
-    return Signal(kind, Signal(kind, Identity(options.encoders.get(role, ENCODERS[role]))).transformer.identity)
+    return Signal(kind, identify(options.encoders.get(role, ENCODERS[role])))
 
 
 def _snippets(occurrences: Occurrences) -> list[Snippet]:

@@ -66,7 +66,7 @@ class ModelFile:
         with reading(self._name):
             try:
                 described: dict[str, Any] = orjson.loads(self._archive.read(f"{number}.json"))
-                arrays = {
+                arrays: dict[str, Any] = {
                     name: np.frombuffer(self._archive.read(f"{number}.{name}"), "<f4")
                     for name in ("weights", "vectors")
                 }

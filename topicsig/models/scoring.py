@@ -5,6 +5,7 @@ from itertools import count
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from topicsig.arrays import Floats, Ints
 from topicsig.models.model import Model
@@ -14,7 +15,7 @@ from topicsig.models.windows import BAG, KINDS, Vocabulary
 
 class Scores(NamedTuple):
     values: Floats  # occurrences by senses; their softmax is the confidence
-    usable: Ints  # whether the context held anything that the model knows
+    usable: NDArray[np.bool]  # whether the context held anything that the model knows
     terms: Callable[[int], tuple[list[str], Floats]]  # an occurrence's words, and what each adds to each sense
 
 
@@ -59,7 +60,7 @@ class WindowScorer:
             words = list(map(self._scratch.vocabulary.word, windows.ids[number, :-1].tolist()))
             return words, (weights[number] * values[number, :, None])[:-1]
 
-        return Scores((values[:, None, :] @ weights)[:, 0] + self._bias, rows[:, BAG].any(axis=1), terms)
+        return Scores((values[:, None, :] @ weights)[:, 0] + self._bias, rows[:, BAG].max(axis=1) > 0, terms)
 
 
 Extractor = Callable[[Occurrences, dict[str, Any]], list[dict[str, float]]]
@@ -78,7 +79,8 @@ class NamedScorer:
 
         def parts(number: int) -> Floats:
             row = known[number]
-            return self._weights[[self._rows[name] for name in row]] * np.fromiter(row.values(), float)[:, None]
+            weights: Floats = self._weights[[self._rows[name] for name in row]]
+            return weights * np.fromiter(row.values(), np.float64)[:, None]
 
         def terms(number: int) -> tuple[list[str], Floats]:
             tags = ("tag", "class", "given:tag", "pair", "given:pair")

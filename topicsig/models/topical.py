@@ -64,7 +64,7 @@ def _bias(senses: Sequence[Sense], topics: Sequence[Topic], bridge: Bridge, sett
     counts = [
         max(t.direct, sum(map(bridge.frequency, retrieval.terms_of(s)))) for s, t in zip(senses, topics, strict=True)
     ]
-    return settings.prior * np.log(np.array(counts) + 10)
+    return np.log(np.array(counts, np.float64) + 10) * settings.prior
 
 
 def gather(senses: Sequence[Sense], usages: Sequence[Usage], material: Material, options: Options) -> list[Topic]:

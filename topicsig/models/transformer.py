@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 from huggingface_hub import snapshot_download
+from huggingface_hub.utils.tqdm import tqdm
 from scipy import sparse
 from xxhash import xxh3_128
 
@@ -31,20 +32,50 @@ class Identity(NamedTuple):
     digest: str | None = None  # of the weights
 
 
-def _folder(identity: Identity) -> tuple[Path, Identity]:
-    if (local := Path(identity.name).expanduser()).is_dir():
-        return local, Identity(str(local.resolve()))
-    try:
-        files = ["*.json", "*.txt", "*.model", "model*.safetensors"]
-        fetched = Path(
-            snapshot_download(identity.name, revision=identity.revision, allow_patterns=files, ignore_patterns="*/*")
-        )
-    except Exception as error:  # the hub's client passes on those of its HTTP library
-        cause = str(error).partition("\n")[0][:120]
+class _Silent(tqdm):  # type: ignore[misc]
+    """The library prints nothing."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options | {"disable": True})
+
+
+def _locate(wanted: Identity) -> tuple[Path, Identity]:
+    """The encoder's folder, downloaded if need be, and what it turns out to be."""
+    if (folder := Path(wanted.name).expanduser()).is_dir():
+        found = Identity(str(folder.resolve()))
+    else:
+        try:
+            files = ["*.json", "*.txt", "*.model", "model*.safetensors"]
+            folder = Path(
+                snapshot_download(
+                    wanted.name,
+                    revision=wanted.revision,
+                    allow_patterns=files,
+                    ignore_patterns="*/*",
+                    tqdm_class=_Silent,
+                )
+            )
+        except Exception as error:  # the hub's client passes on those of its HTTP library
+            cause = str(error).partition("\n")[0][:120]
+            raise NotFoundError(
+                f"The encoder {wanted.name} is no folder, and did not download ({cause}). Check its name and the network."
+            ) from error
+        found = Identity(wanted.name, folder.name)
+    digest = xxh3_128()
+    for path in sorted(folder.glob("*.safetensors")):
+        with path.open("rb") as file:
+            while block := file.read(1 << 22):
+                digest.update(block)
+    if wanted.digest not in (None, digest.hexdigest()):
         raise NotFoundError(
-            f"The encoder {identity.name} is no folder, and did not download ({cause}). Check its name and the network."
-        ) from error
-    return fetched, Identity(identity.name, fetched.name)
+            f"The encoder {wanted.name} is not the one that this model was trained with. Restore it, or train again."
+        )
+    return folder, found._replace(digest=digest.hexdigest())
+
+
+@lru_cache(maxsize=8)
+def identify(name: str) -> Identity:
+    return _locate(Identity(name))[1]
 
 
 def _precision(device: str) -> torch.dtype:
@@ -62,17 +93,7 @@ class Transformer:
     def __init__(self, wanted: Identity, masked: bool) -> None:
         import transformers
 
-        folder, found = _folder(wanted)
-        digest = xxh3_128()
-        for path in sorted(folder.glob("*.safetensors")):
-            with path.open("rb") as file:
-                while block := file.read(1 << 22):
-                    digest.update(block)
-        self.identity = found._replace(digest=digest.hexdigest())
-        if wanted.digest not in (None, self.identity.digest):
-            raise NotFoundError(
-                f"The encoder {wanted.name} is not the one that this model was trained with. Restore it, or train again."
-            )
+        folder, _ = _locate(wanted)
         self._device = "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
         loader: Any = transformers.AutoModelForMaskedLM if masked else transformers.AutoModel
         library: Any = transformers.utils.logging

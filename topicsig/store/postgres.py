@@ -55,7 +55,11 @@ class PostgresDatabase(Database):
         self._schema, self._patience = settings.workspace, settings.retry_seconds
         self._options: dict[str, Any]
         try:
-            self._options = {"connect_timeout": 10, **conninfo_to_dict(settings.postgres_url or "")}
+            self._options = {
+                "connect_timeout": 10,
+                **conninfo_to_dict(settings.postgres_url or ""),
+                "client_encoding": "UTF8",
+            }
             # An unescaped `@` or `/` puts part of the password into a field that errors quote.
             if "@" in f"{self._options.get('host')}{self._options.get('port')}{self._options.get('dbname')}":
                 raise ValueError
@@ -70,7 +74,7 @@ class PostgresDatabase(Database):
             raise StackError(self._explain(error)) from None
 
     def _connect(self) -> None:
-        self._connection = psycopg.connect(**self._options | {"client_encoding": "UTF8"}, autocommit=True)
+        self._connection = psycopg.connect(**self._options, autocommit=True)
         if self._connection.info.parameter_status("server_encoding") != "UTF8":
             raise StackError(
                 "This PostgreSQL database cannot hold Chinese. Create one with: createdb -E UTF8 -T template0"

@@ -60,9 +60,10 @@ class Evaluating(Tagging):
             instances = [instance for instance in instances if instance.word in wanted]
             if absent := wanted - {instance.word for instance in instances}:
                 raise UsageError(f"The gold data has no instance of {min(absent)!r}.")
+        models: dict[str, dict[str, Any]] = {}
         if answers is not None:
             gold_data.check_ids(instances, given := keys.read_key(answers, encoding), str(answers), warn)
-            judged, models = [Judged(i, given.get(keys.key_of(i.item, i.id), {})) for i in instances], {}
+            judged = [Judged(i, given.get(keys.key_of(i.item, i.id), {})) for i in instances]
         elif folds is not None:
             judged, models = self._cross_validate(instances, method or "linear", folds, min_confidence, options)
         else:

@@ -91,7 +91,8 @@ class Training(SenseManagement, CorpusManagement):
         from topicsig.signatures.proposal import frequent_nouns
 
         self._search()
-        material, found = StoredMaterial(self), []
+        material = StoredMaterial(self)
+        found: list[str] = []
         for word in frequent_nouns(material.bridge()):
             if len(found) >= count:
                 break

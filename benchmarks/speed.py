@@ -1,0 +1,262 @@
+"""Every figure in docs/speed.md: each feature on both stacks, with its peer in the same run.
+
+    python benchmarks/speed.py DATA [SECTION...]
+
+It starts its own servers, and keeps its work in a temporary folder.
+"""
+
+import random
+import statistics
+import sys
+import time
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from functools import cache
+from os import cpu_count
+from pathlib import Path
+
+import httpx
+import peers
+from common import Stacks, corpus_texts, markdown, timed
+
+from topicsig.evaluation import gold
+from topicsig.models import naive_bayes
+from topicsig.models.labels import folds_of, labels_of
+
+DATA = Path(sys.argv[1])
+SENTENCE = "The crane lifted a steel beam onto the roof."
+
+
+@cache
+def texts():
+    return list(corpus_texts(DATA))
+
+
+def megabytes(strings):
+    return sum(len(text.encode("utf-8", "replace")) for text in strings) / 1e6
+
+
+def row(work, cells, peer=""):
+    return {"work": work, **cells, "beside": peer}
+
+
+def median_ms(call, times=30):
+    call()
+    return 1000 * statistics.median(timed(call) for _ in range(times))
+
+
+def ingest(stacks):
+    size, sample = megabytes(texts()), texts()[::10]
+    with ProcessPoolExecutor() as pool:
+        list(pool.map(peers.tag_all, [["热身"]] * cpu_count()))
+        floor = megabytes(sample) / timed(lambda: list(pool.map(peers.tag_all, [sample[n::16] for n in range(16)])))
+    url, few = stacks["server"].settings.elasticsearch_url, texts()[::300]
+    posseg = megabytes(few) / timed(lambda: peers.posseg_into_elasticsearch(url, "peer", few))
+
+    def whole(workspace):
+        run = stacks.run(workspace, "ingest", DATA / "corpus")
+        rate = size / run.seconds
+        return f"{rate:.1f} MB/s ({rate / floor:.0%} of the floor, {rate / posseg:.0f}× posseg), {run.gigabytes:.2f} GB"
+
+    yield row(
+        f"`ingest`, {size:.0f} MB",
+        stacks.each(whole),
+        f"the floor, `rjieba.tag`: {floor:.1f} MB/s; `jieba.posseg` into Elasticsearch: {posseg:.2f}",
+    )
+
+
+def small_files(stacks):
+    (folder := stacks.folder / "small").mkdir()
+    chosen = [text.encode("utf-8", "replace").decode() for text in random.Random(0).sample(texts(), 20_000)]
+    for number, text in enumerate(chosen):
+        (folder / f"{number}.txt").write_text(text)
+    (one := stacks.folder / "one.txt").write_text("\n\n".join(chosen))
+
+    def both(workspace):
+        many, single = (
+            stacks.run(workspace, "ingest", path, name=f"only_{path.stem}").seconds for path in (folder, one)
+        )
+        return f"{many:.1f} s ({many / single:.1f}×)"
+
+    yield row("`ingest`, 20,000 files", stacks.each(both), "the same text in one file")
+
+
+def contexts(stacks):
+    for kind, term in ("rare", "鲈鱼"), ("common", "发展"):
+
+        def compare(workspace, term=term):
+            [name] = workspace._index.names()
+            if workspace.settings.stack == "server":
+                body = {"query": {"term": {"words": term}}, "size": 20}
+                bare = median_ms(
+                    lambda: workspace._index._client.request(
+                        "POST", f"/{workspace.settings.workspace}.{name}/_search", body
+                    ),
+                    200,
+                )
+            else:
+                connection = workspace._index._connect(name)
+                query = "SELECT p.* FROM postings(?) JOIN passages p ON p.id = postings.rowid LIMIT 20"
+                bare = median_ms(lambda: connection.execute(query, [term]).fetchall())
+            return f"{median_ms(lambda: list(workspace.contexts(term)), 200):.1f} ms (bare: {bare:.1f})"
+
+        yield row(f"20 contexts of a {kind} word, library", stacks.each(compare), "a bare request, in no order")
+
+
+def train(stacks):
+    def space(workspace):
+        workspace.import_senses(DATA / "gold/twa/senses.tsv")
+        workspace.lookup("crane")
+        run = stacks.run(workspace, "train", "bass")
+        return f"{run.seconds:.0f} s, {run.gigabytes:.1f} GB"
+
+    yield row("the first `train`, with the concept space", stacks.each(space))
+    yield row(
+        "`train`, one word", stacks.each(lambda workspace: f"{stacks.run(workspace, 'train', 'crane').seconds:.1f} s")
+    )
+    yield row(
+        "`train`, one word, library",
+        stacks.each(lambda workspace: f"{median_ms(lambda: workspace.train('tank'), 5):.0f} ms"),
+    )
+
+
+def tagging(stacks):
+    instances = gold.read_gold(DATA / "gold/twa", "test")
+    batch, lesk = instances * 30, peers.lesk(DATA)
+    peer = len(batch) / median_ms(lambda: lesk(batch), 3) * 1000
+
+    def rate(workspace):
+        workspace.train(sorted({instance.word for instance in instances}))
+        ours = len(batch) / median_ms(lambda: list(workspace.disambiguate(i.text for i in batch)), 5) * 1000
+        return f"{ours:,.0f} a second ({ours / peer:.1f}×)"
+
+    yield row("tagging TWA's raw contexts, library", stacks.each(rate), f"NLTK's Lesk: {peer:,.0f} a second")
+
+
+def commands(stacks):
+    for arguments in (
+        ["--help"],
+        ["status"],
+        ["disambiguate", SENTENCE],
+        ["contexts", "起重机"],
+        ["signature", "crane"],
+        ["lexicon", "lookup", "crane"],
+        ["evaluate", DATA / "gold/twa"],
+    ):
+        cells = stacks.each(
+            lambda workspace, given=arguments: (
+                f"{min(stacks.run(workspace, *given, watch=False).seconds for _ in range(3)):.2f} s"
+            )
+        )
+        yield row(f"`{arguments[0]}`, whole process", cells)
+
+
+def http(stacks):
+    def measure(workspace):
+        with stacks.serving(workspace) as url:
+
+            def client(seconds, mixed):
+                times, end = [], time.monotonic() + seconds
+                with httpx.Client(base_url=url, timeout=30) as session:
+                    while time.monotonic() < end:
+                        times.append(
+                            timed(lambda: session.post("/api/disambiguate", json={"text": SENTENCE}).raise_for_status())
+                        )
+                        if mixed:
+                            session.get("/api/contexts", params={"term": "crane"}).raise_for_status()
+                return times
+
+            alone = 1000 * statistics.quantiles(client(5, False), n=20)[-1]
+            with ThreadPoolExecutor(16) as threads:
+                requests = 2 * sum(map(len, threads.map(client, [60] * 16, [True] * 16)))
+        return f"{alone:.1f} ms; {requests:,} requests, no error"
+
+    yield row("HTTP: a sentence's 95th percentile; 16 clients tagging and searching for a minute", stacks.each(measure))
+
+
+def vocabulary(stacks):
+    yield row(
+        "`train --top 1000`",
+        stacks.each(lambda workspace: f"{stacks.run(workspace, 'train', '--top', 1000).seconds:.0f} s"),
+    )
+    lines = [
+        i.text
+        for name in ("twa", "senseval2-en/eng-lex-samp.evaluation.xml", "coarsewsd")
+        for i in gold.read_gold(DATA / "gold" / name, "test")
+    ]
+    for size in 10, 100:
+        with (path := stacks.folder / "english.txt").open("w") as file:
+            while file.tell() < size * 1e6:
+                file.write("\n\n".join(lines))
+
+        def rate(workspace, path=path):
+            run = stacks.run(workspace, "disambiguate", "--json", "--file", path)
+            return f"{path.stat().st_size / 1e6 / run.seconds:.1f} MB/s, {run.gigabytes:.2f} GB"
+
+        yield row(f"`disambiguate --file`, {size} MB, 1,000 words", stacks.each(rate))
+
+
+def learn(stacks):
+    path = DATA / "gold/semeval2007-zh/train.xml"
+    groups = gold.by_word(gold.read_gold(path, "train")).values()
+    words = [(naive_bayes.analyses(g)[""], [i.senses[0] for i in g], folds_of(labels_of(g), 5, 0)) for g in groups]
+    peer = timed(lambda: peers.naive_bayes_search(words))
+
+    def search(workspace):
+        seconds = timed(lambda: workspace.compare_feature_sets(path))
+        return f"{seconds:.1f} s ({peer / seconds:.0f}×)"
+
+    yield row(
+        "`naive-bayes`: 40 words, 4 sets, 10 windows, 5 folds, library",
+        stacks.each(search),
+        f"scikit-learn: {peer:.0f} s",
+    )
+    yield row(
+        "`learn`, 40 Chinese words",
+        stacks.each(lambda workspace: f"{stacks.run(workspace, 'learn', path).seconds:.1f} s"),
+    )
+
+
+def encoder(stacks):
+    from sentence_transformers import SentenceTransformer
+
+    from topicsig.models import transformer
+    from topicsig.models.encoder import ENCODERS, WORDS
+
+    instances = gold.read_gold(DATA / "gold/twa", "test")[::2]
+    windows = [peers.window(instance, WORDS) for instance in instances]
+    plain, ours = (
+        SentenceTransformer(ENCODERS["english"]),
+        transformer.load(transformer.identify(ENCODERS["english"]), False),
+    )
+    peer = len(windows) / timed(lambda: plain.encode(windows))
+    rate = len(windows) / timed(
+        lambda: ours.embed([("", word, f" {rest}") for word, _, rest in (w.partition(" ") for w in windows)])
+    )
+    yield row(
+        "encoding with MPNet",
+        {"embedded": f"{rate:.0f} texts a second ({rate / peer:.1f}×)"},
+        f"`SentenceTransformer.encode`: {peer:.0f}",
+    )
+
+    def tag(workspace):
+        workspace.train(sorted({instance.word for instance in instances}), method="encoder")
+        return f"{len(instances) / timed(lambda: workspace.tagger('encoder').answer(instances)):.0f} a second"
+
+    yield row("tagging TWA with `encoder`, library", stacks.each(tag))
+
+
+SECTIONS = {
+    each.__name__: each
+    for each in (ingest, small_files, contexts, train, tagging, commands, http, vocabulary, learn, encoder)
+}
+
+if __name__ == "__main__":
+    rows = []
+    with Stacks() as opened:
+        for section in sys.argv[2:] or SECTIONS:
+            for workspace in opened.values() if section != "ingest" else ():
+                workspace.ingest(DATA / "corpus")
+            for found in SECTIONS[section](opened):
+                print(*found.values(), sep=" | ", file=sys.stderr, flush=True)
+                rows.append(found)
+    print(markdown(rows))
