@@ -1,4 +1,5 @@
 # See docs/servers.md. Both servers share the password in TOPICSIG_PASSWORD, and listen on loopback alone.
+# There is no default password: without one, PostgreSQL refuses to start.
 name: topicsig
 
 services:
@@ -8,7 +9,7 @@ services:
       discovery.type: single-node
       xpack.security.enabled: "true"
       xpack.security.http.ssl.enabled: "false"
-      ELASTIC_PASSWORD: ${TOPICSIG_PASSWORD:?Set TOPICSIG_PASSWORD to a password of your choice}
+      ELASTIC_PASSWORD: ${TOPICSIG_PASSWORD:-}
       ES_JAVA_OPTS: -Xms2g -Xmx2g
     ports:
       - 127.0.0.1:9200:9200
@@ -24,7 +25,7 @@ services:
     image: postgres:15
     environment:
       POSTGRES_USER: topicsig
-      POSTGRES_PASSWORD: ${TOPICSIG_PASSWORD}
+      POSTGRES_PASSWORD: ${TOPICSIG_PASSWORD:-}
       POSTGRES_INITDB_ARGS: -E UTF8
     ports:
       - 127.0.0.1:5432:5432
@@ -42,9 +43,9 @@ services:
       dockerfile: docker/Dockerfile
     environment:
       TOPICSIG_ELASTICSEARCH_URL: http://elasticsearch:9200
-      TOPICSIG_ELASTICSEARCH_PASSWORD: ${TOPICSIG_PASSWORD}
+      TOPICSIG_ELASTICSEARCH_PASSWORD: ${TOPICSIG_PASSWORD:-}
       TOPICSIG_POSTGRES_URL: postgresql://topicsig@postgres/topicsig
-      PGPASSWORD: ${TOPICSIG_PASSWORD}
+      PGPASSWORD: ${TOPICSIG_PASSWORD:-}
     volumes:
       - ${TOPICSIG_DATA:-.}:/data:ro
     depends_on:

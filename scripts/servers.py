@@ -202,7 +202,8 @@ class MediaWiki(Server):
         super().__init__()
         self.url = f"http://127.0.0.1:{self.port}/api.php"
         self.environment["MW_CONFIG_FILE"] = str(self.folder / "LocalSettings.php")
-        options = f"--dbtype sqlite --lang zh --extensions TextExtracts --server http://127.0.0.1:{self.port} --pass a-test-password"
+        options = "--dbtype sqlite --lang zh --extensions TextExtracts --pass a-test-password"
+        options += f" --server http://127.0.0.1:{self.port}"
         self._script(
             "install",
             *options.split(),

@@ -64,7 +64,8 @@ def parsers(folder):
         test_formats.zipped({"a.txt": texts[0], "b": gzip.compress(texts[1].encode())}),
         gzip.compress(texts[0].encode()),
     ]
-    tagged = '<lexelt item="中医"><instance id="1"><context>学<head><wf pos="n">中医</wf></head></context><word pos="v"><token>学</token></word></instance>'
+    tagged = '<lexelt item="中医"><instance id="1"><context>学<head><wf pos="n">中医</wf></head></context>'
+    tagged += '<word pos="v"><token>学</token></word></instance>'
     found = {}
     for name in FORMATS:
         own = [

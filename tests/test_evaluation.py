@@ -40,7 +40,7 @@ def test_nltk_tags(tmp_path):
 
 def test_semeval_tags_make_the_target_one_token(tmp_path):
     words = "".join(f'<word pos="{tag}"><token>{word}</token></word>' for word, tag in [("学", "v"), ("中医药", "n")])
-    text = f'<lexelt item="中医"><instance id="1"><context>学<head>中医</head>药</context><postagging>{words}</postagging></instance>'
+    text = f'<instance id="中医.1"><context>学<head>中医</head>药</context><postagging>{words}</postagging></instance>'
     assert read(tmp_path, text, "utf-8-sig")[0].given == (["学", "中医", "药"], ["v", "n", "n"], 1)
 
 

@@ -60,7 +60,8 @@ SAMPLES = {
     "labels.txt": f"自然\t{A}\n建筑\t{B}\n",
     "wiki_00": "".join(f'<doc id="1" url="https://example.org/1" title="t">\n{t}\n</doc>\n' for t in (A, B)),
     "xin_cmn": "".join(
-        f'<DOC id="X" type="story">\n<DATELINE>\n新华社\n</DATELINE>\n<TEXT>\n<P>\n{t[:5]}\n{t[5:]}\n</P>\n</TEXT>\n</DOC>\n'
+        f'<DOC id="X" type="story">\n<DATELINE>\n新华社\n</DATELINE>\n'
+        f"<TEXT>\n<P>\n{t[:5]}\n{t[5:]}\n</P>\n</TEXT>\n</DOC>\n"
         for t in (A, B)
     ),
     "dump.xml": '<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/">'

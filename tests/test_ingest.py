@@ -130,7 +130,7 @@ def test_repair_names_what_it_cannot_read_again(workspace, tmp_path):
     workspace.ingest_texts([B])
     workspace._index.remove(*workspace._index.names(), [2])
     assert "should have 2 passages" in workspace.status().problems[0]
-    with pytest.raises(PartialError, match="text:.* is lost"):
+    with pytest.raises(PartialError, match=r"text:.* is lost"):
         workspace.repair()
     assert workspace.status().healthy and [text for text, _ in held(workspace)] == [A]
 

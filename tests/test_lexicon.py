@@ -22,7 +22,7 @@ def workbook(rows):
 
 SENSE_FILES = {
     "clean": "word\tsense\ttranslations\ncrane\tbird\t鹤 仙鹤\ncrane\tmachine\t起重机\n".encode(),
-    "excel": "My senses;;\r\n;;\r\n Word ;SENSE;Translations;\r\nCrane;bird;鹤，仙鹤;\r\n;;\r\n;machine;起重机;\r\n".encode(
+    "excel": "Mine;;\r\n;;\r\n Word ;SENSE;Translations;\r\nCrane;bird;鹤，仙鹤;\r\n;;\r\n;machine;起重机;\r\n".encode(
         "utf-8-sig"
     ),
     "gbk": "word,sense,translations\ncrane,bird,鹤、仙鹤\ncrane,machine,起重机\n".encode("gbk"),

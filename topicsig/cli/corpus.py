@@ -71,10 +71,7 @@ def corpora_remove(name: Annotated[str, argument("The corpus.", "NAME")], yes: Y
     """Delete a corpus from this workspace. Trained models stay."""
     with workspace() as opened:
         for summary in (found := [summary for summary in opened.corpora() if summary.corpus == name]):
-            confirm(
-                f"Delete {name!r} and its {summary.passages:,} passages from the workspace {opened.settings.workspace!r}?",
-                yes,
-            )
+            confirm(f"Delete {name!r} and its {summary.passages:,} passages from {opened.settings.workspace!r}?", yes)
         opened.remove_corpus(name)
         show(found, json)
 

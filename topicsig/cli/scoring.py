@@ -16,9 +16,7 @@ def print_scores(rows: Iterable[Row]) -> None:
     print_table(rows, columns)
     print(f"\nMean accuracy over words: {overall['mean_accuracy']:.3f}")
     if "p_value" in overall:
-        print(
-            f"Against {overall['against']}: {overall['difference']:+.3f} (p = {overall['p_value']:.4f}, paired randomisation)"
-        )
+        print(f"Against {overall['against']}: {overall['difference']:+.3f} (p = {overall['p_value']:.4f}, paired)")
     print("low, high: the 95% bootstrap interval. baseline: always the most frequent sense.")
     print("Settings:", safe(", ".join(f"{name}={value}" for name, value in overall["settings"].items())))
 

@@ -49,11 +49,9 @@ def learn(method: str, instances: Sequence[Instance], material: Material, option
 
 def scorer_for(model: Model, scratch: Scratch) -> Scorer:
     kind = model.settings["features"]
-    scorer: Scorer
-    if kind == "window":
-        scorer = WindowScorer(model, scratch)
-    else:
-        scorer = NamedScorer(model, module(kind, LABELLED).extract)
+    scorer: Scorer = (
+        WindowScorer(model, scratch) if kind == "window" else NamedScorer(model, module(kind, LABELLED).extract)
+    )
     if model.settings.get("signals"):
         scorer = module("encoder", LABELLED).EncoderScorer(model, scorer)
     return scorer

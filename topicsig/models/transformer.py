@@ -58,7 +58,7 @@ def _locate(wanted: Identity) -> tuple[Path, Identity]:
         except Exception as error:  # the hub's client passes on those of its HTTP library
             cause = str(error).partition("\n")[0][:120]
             raise NotFoundError(
-                f"The encoder {wanted.name} is no folder, and did not download ({cause}). Check its name and the network."
+                f"The encoder {wanted.name} did not download ({cause}). Check its name, or give a folder."
             ) from error
         found = Identity(wanted.name, folder.name)
     digest = xxh3_128()

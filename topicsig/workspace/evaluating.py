@@ -49,7 +49,7 @@ class Evaluating(Tagging):
         encoding: str | None = None,
         options: Options | None = None,
     ) -> Evaluation:
-        """Score the stored models on labelled files, folders or `Instance`s. In a CoarseWSD folder that is the test split.
+        """Score the stored models on labelled files, folders or `Instance`s. In CoarseWSD, that is the test split.
 
         With `answers`, score that Senseval answer file instead. With `folds`, cross-validate a labelled method
         on the gold data, and store nothing. `sense_map` makes the scoring coarse.

@@ -38,7 +38,7 @@ class Inspecting(Tagging):
     def signature(
         self, word: str, *, sense: str | None = None, top: int = 20, method: str | None = None
     ) -> list[SignatureEntry]:
-        """The strongest concepts of each sense, or of one, in the word's newest model that was trained without labels."""
+        """The strongest concepts of each sense, or of one, in the word's newest unlabelled model."""
         word = headword(word)
         listings = [each for each in list_models(self._database, [word]) if method in (None, each.method)]
         if not (unlabelled := [each for each in listings if not each.labelled]):
@@ -73,7 +73,7 @@ class Inspecting(Tagging):
 
 
 def as_senseval(contexts: Iterable[TrainingContext]) -> Iterator[str]:
-    """Training contexts as Senseval lexical-sample XML, in pieces, with the English word where its translation stood."""
+    """Training contexts as Senseval XML, in pieces, with the English word where its translation stood."""
 
     def instance(number: int, context: TrainingContext) -> Instance:
         word, sense, concepts, position, *_ = context

@@ -1,4 +1,4 @@
-"""Senseval lexical-sample XML. Real files have no root, loose ampersands and HTML entities, so no XML parser will do."""
+"""Senseval lexical-sample XML. Real files have no root, loose `&` and HTML entities: no XML parser will do."""
 
 import html
 import re
@@ -113,6 +113,7 @@ def write(instances: Iterable[Instance]) -> Iterator[str]:
             answers = "".join(
                 f'<answer instance="{name}" senseid="{html.escape(sense)}"/>\n' for sense in instance.senses
             )
-            yield f'<instance id="{name}">\n{answers}<context>\n{left}<head>{head}</head>{right}\n</context>\n</instance>\n'
+            yield f'<instance id="{name}">\n{answers}'
+            yield f"<context>\n{left}<head>{head}</head>{right}\n</context>\n</instance>\n"
         yield "</lexelt>\n"
     yield "</corpus>\n"
