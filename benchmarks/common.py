@@ -20,7 +20,7 @@ from topicsig.files.text import open_text
 sys.path.append(str(Path(__file__).parent.parent / "scripts"))
 import servers
 
-gc.set_threshold(200_000, 50, 50)  # as the command line does; the peers run under it too
+gc.set_threshold(1_000_000, 50, 50)  # as the command line does; the peers run under it too
 
 
 def markdown(rows):

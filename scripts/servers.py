@@ -215,6 +215,8 @@ class MediaWiki(Server):
             "Test",
             "Admin",
         )
+        with (self.folder / "LocalSettings.php").open("a") as settings:
+            settings.write(f"$wgCacheDirectory = '{self.folder}/cache';\n")
         for title, text in pages.items():
             (self.folder / f"{title}.txt").write_text(text, "utf-8")
         self._script("importTextFiles", *(f"./{title}.txt" for title in pages))

@@ -69,7 +69,7 @@ CREATE TABLE concepts (
 CREATE TABLE space (
     revision bigint PRIMARY KEY,
     lexicon bigint NOT NULL,  -- the 'entries' counter when it was built
-    passages bigint NOT NULL,  -- how many were counted
+    sentences bigint NOT NULL,  -- how many were counted
     sources bigint[] NOT NULL,
     source_passages bigint[] NOT NULL
 );
@@ -77,9 +77,9 @@ CREATE TABLE space (
 CREATE TABLE space_concepts (
     position integer PRIMARY KEY,  -- from 0, most frequent first
     word text NOT NULL,
-    passages integer NOT NULL,
+    sentences integer NOT NULL,
     neighbours integer[] NOT NULL,  -- positions, strongest first
-    counts integer[] NOT NULL,  -- passages shared with each neighbour
+    counts integer[] NOT NULL,  -- sentences shared with each neighbour
     vector real[] NOT NULL
 );
 

@@ -20,11 +20,11 @@ from topicsig.models.occurrences import Analysed, Occurrences
 from topicsig.signatures.space import build_space
 
 
-def test_the_space_counts_shared_passages_once_whatever_their_order():
+def test_the_space_counts_shared_sentences_once_whatever_their_order():
     texts = [" ".join(chinese.segment(text)) for text in samples.documents()]
     passages = list(enumerate(texts))
     space, neighbours = build_space(passages, set(), lambda *_: None)
-    sets = [set(text.split()) for text in texts]
+    sets = [set(sentence.split()) for text in texts for sentence in text.split("。")]
     for word, frequency, (positions, counts) in zip(space.words, space.frequencies, neighbours, strict=True):
         assert frequency == sum(word in each for each in sets)
         assert counts == [sum({word, space.words[other]} <= each for each in sets) for other in positions]

@@ -41,8 +41,8 @@ def test_with_labels(workspace):
         workspace.evaluate(samples.chinese_examples(seed=1) + samples.english_examples(seed=1)).overall["accuracy"]
         > 0.95
     )
-    workspace.ingest_texts(["游泳是一项有益身体的运动。", "五四运动是一场爱国运动。"])
-    assert [context.left for context in workspace.contexts("运动", sense="movement")] == ["五四"]
+    workspace.ingest_texts(["游泳是一项有益身体的运动。", "工人发起了抗议的运动。"])
+    assert [context.left for context in workspace.contexts("运动", sense="movement")] == ["工人发起了抗议的"]
 
 
 def test_batched_vectors_equal_the_librarys_own():

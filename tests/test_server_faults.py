@@ -135,11 +135,13 @@ def test_a_lost_node_gives_whole_results_with_a_replica_and_an_error_without(ser
 def test_tls_and_passwords(server, tmp_path):
     settings = {"xpack.security.enabled": "true", "xpack.security.http.ssl.enabled": "true"}
     node = servers.Elasticsearch(
-        settings | {"xpack.security.http.ssl.key": "node.pem", "xpack.security.http.ssl.certificate": "node.pem"}
+        settings | {"xpack.security.http.ssl.key": "node.key", "xpack.security.http.ssl.certificate": "node.pem"}
     )
     authority = trustme.CA()
     authority.cert_pem.write_to_path(tmp_path / "ca.pem")
-    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(node.home / "config/node.pem")
+    certificate = authority.issue_cert("127.0.0.1")
+    certificate.private_key_pem.write_to_path(node.home / "config/node.key")
+    certificate.cert_chain_pems[0].write_to_path(node.home / "config/node.pem")
     node.url = node.url.replace("http", "https")
     node.run(node.home / "bin/elasticsearch-users", "useradd", "linguist", "-p", "right-secret", "-r", "superuser")
     with node:

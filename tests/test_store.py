@@ -51,7 +51,7 @@ def test_views_unnest_the_arrays(trained):
     assert ("crane",) in query("SELECT gloss FROM lexicon WHERE word = '鹤'")
     passages = [c.left + c.right for c in trained.contexts("鹤", limit=None)]
     neighbours = dict(query("SELECT neighbour, count FROM cooccurrences WHERE word = '鹤'"))
-    assert neighbours["湿地"] == sum("湿地" in text for text in passages)
+    assert neighbours["湿地"] == sum("湿地" in text.split("。")[0] for text in passages)
     rows = query(
         "SELECT concept, count FROM signatures WHERE sense = ? AND method = 'context-group' ORDER BY rank", "crane%bird"
     )
@@ -59,7 +59,7 @@ def test_views_unnest_the_arrays(trained):
     cells = query(
         "SELECT count FROM model_cooccurrences WHERE concept = 'feather, plumage, plume' AND neighbour = concept"
     )
-    assert cells == [(neighbours["羽毛"],)]
+    assert cells == [(sum("羽毛" in text for text in passages),)]
 
 
 def test_workspaces_do_not_meet(workspace):

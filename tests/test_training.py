@@ -95,13 +95,13 @@ def test_a_train_that_dies_while_saving_leaves_the_previous_model(trained, monke
 def test_the_space_is_rebuilt_when_the_corpora_change_and_is_bounded(trained, monkeypatch):
     def built():
         trained.train("crane")
-        return trained._database.query("SELECT revision, passages FROM space")[0]
+        return trained._database.query("SELECT revision, sentences FROM space")[0]
 
-    assert built() == (1, 360)
+    assert built() == (1, 720)
     monkeypatch.setattr(space, "MOST_PASSAGES", 200)
     trained.ingest_texts(["湿地里有鹤。"])
-    revision, passages = built()
-    assert revision == 2 and 150 < passages < 250
+    revision, sentences = built()
+    assert revision == 2 and 300 < sentences < 500
 
 
 def test_hints_and_priors(trained):

@@ -78,7 +78,7 @@ def _options(
 
 def main() -> None:
     # Loading a lexicon or tagging a file makes millions of small objects and almost no cycles.
-    gc.set_threshold(200_000, 50, 50)
+    gc.set_threshold(1_000_000, 50, 50)
     for stream in sys.stdout, sys.stderr:
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     try:

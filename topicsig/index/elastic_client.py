@@ -1,7 +1,7 @@
 """Requests to Elasticsearch that are retried where that can help, and are whole or an error."""
 
 import time
-from collections.abc import Iterator
+from collections import deque
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
@@ -22,7 +22,7 @@ class Refused(StackError):
         error = body.get("error") if isinstance(body, dict) else None
         details = error if isinstance(error, dict) else {}
         self.status, self.kind = status, details.get("type", "")
-        reason = " ".join(str(details.get("reason") or error or "no reason given").split())
+        reason = " ".join(str(details.get("reason") or error or "no reason given").split())[:300]
         # A full disk is a 429 too, but waiting does not cure it.
         self.passing = (status in _BUSY and self.kind != "cluster_block_exception") or "SERVICE_UNAVAILABLE" in reason
         if status in (401, 403) and self.kind != "cluster_block_exception":
@@ -37,6 +37,18 @@ class Refused(StackError):
         else:
             message = f"Elasticsearch answered {status} ({self.kind}: {reason}). Check the cluster and run this again."
         super().__init__(message)
+
+
+class _Backoff:
+    def __init__(self, patience: float) -> None:
+        self._deadline, self._pause = time.monotonic() + patience, 0.025
+
+    def wait(self) -> bool:
+        """Sleep, longer each time, unless patience has run out."""
+        if patient := time.monotonic() < self._deadline:
+            time.sleep(self._pause)
+            self._pause = min(2 * self._pause, 2)
+        return patient
 
 
 class Client:
@@ -82,30 +94,21 @@ class Client:
         self._bulk_bytes = BULK_BYTES
         self._reached = False
 
-    def _waits(self) -> Iterator[bool]:
-        """Yields, sleeping longer each time, whether there is time for one more try."""
-        deadline, pause = time.monotonic() + self._patience, 0.05
-        while True:
-            yield time.monotonic() < deadline
-            time.sleep(pause)
-            pause = min(2 * pause, 2)
-
     def request(self, method: str, path: str, body: Any = None, **params: Any) -> Any:
         """The body of a whole reply. `body` is JSON, or bytes of JSON Lines."""
         kind = "application/x-ndjson" if isinstance(body, bytes) else "application/json"
         headers = {"accept": "application/json"} | ({} if body is None else {"content-type": kind})
-        waits = self._waits()
+        backoff, bulk = _Backoff(self._patience), isinstance(body, bytes)
         while True:
-            patient = next(waits)
             try:
                 reply = self._client.perform_request(method, path, params=params, headers=headers, body=body).body
             except elasticsearch.ApiError as error:
                 refusal = Refused(error.status_code, error.body)
-                if not (refusal.passing and patient) or (isinstance(body, bytes) and refusal.status == 429):
-                    raise refusal from None  # `bulk` has its own way to back off
+                if bulk or not (refusal.passing and backoff.wait()):  # `bulk` has its own way to back off
+                    raise refusal from None
             except elasticsearch.TransportError as error:
                 # A server that is down from the start fails at once. Work under way waits for a restart.
-                if not (patient and (self._reached or isinstance(body, bytes))):
+                if not ((self._reached or bulk) and backoff.wait()):
                     raise StackError(self._unreachable(error)) from None
             else:
                 self._reached = True
@@ -132,26 +135,21 @@ class Client:
 
     def bulk(self, alias: str, actions: list[bytes]) -> None:
         """Send actions in requests of bounded size, and send again those that the server was too busy for."""
-        waits = self._waits()
-        patient = next(waits)
-        position = 0
-        while position < len(actions):
-            end, size = position + 1, len(actions[position])
-            while end < len(actions) and (size := size + len(actions[end])) <= self._bulk_bytes:
-                end += 1
-            refused = self._send(alias, actions[position:end])
-            if not refused:
-                position, waits = end, self._waits()
+        pending, backoff = deque(actions), _Backoff(self._patience)
+        while pending:
+            request = [pending.popleft()]
+            size = len(request[0])
+            while pending and (size := size + len(pending[0])) <= self._bulk_bytes:
+                request.append(pending.popleft())
+            refused = self._send(alias, request)
+            if len(refused) < len(request):  # patience is for a server that takes nothing
+                backoff = _Backoff(self._patience)
                 self._bulk_bytes = min(BULK_BYTES, self._bulk_bytes * 33 // 32)
-                patient = next(waits)
-                continue
-            for refusal in refused.values():
-                if not (refusal.passing and patient):
-                    raise refusal
-            again = [actions[position + offset] for offset in refused]
-            position = end - len(again)
-            actions[position:end] = again
-            patient = next(waits)
+            if refused:
+                worst = min(refused.values(), key=lambda refusal: refusal.passing)
+                if not (worst.passing and backoff.wait()):
+                    raise worst
+                pending.extend(request[offset] for offset in refused)
 
     def _send(self, alias: str, actions: list[bytes]) -> dict[int, Refused]:
         try:

@@ -19,8 +19,8 @@ from topicsig.models.windows import Vocabulary
 from topicsig.signatures.translation import Bridge
 
 # Each group's value, chosen by cross-validation on the training files. A higher value is a weaker penalty.
-CHINESE = {"character": 1.3, "sided": 1.1, "place": 1.3, "tag": 1.0, "clause": 0.6, "object": 3.0, "vector": 3.0}
-ENGLISH = {"word": 3.0, "place": 1.0, "vector": 2.5, "unlabelled": 0.15}
+CHINESE = {"character": 1.3, "sided": 1.1, "place": 1.0, "tag": 1.0, "clause": 0.6, "object": 3.0, "vector": 4.8}
+ENGLISH = {"word": 3.0, "place": 1.0, "vector": 4.0, "unlabelled": 0.15}
 _FOLDED_WORDS = 30_000
 _FOLDED_LEMMAS = 16_000
 _SIDES = {-1: "left", 1: "right"}
@@ -134,5 +134,5 @@ def learn(instances: Sequence[Instance], material: Material, options: Options) -
         if base and set(labels.senses) <= set(base.senses):
             labels = labels_of(instances, base.senses)  # a sense with no example yet is still a sense
         model = _learn_english(word, occurrences, labels, bridge, base, scratch)
-    model.settings |= {"examples": len(instances), "passages": bridge.space.passages}
+    model.settings |= {"examples": len(instances), "sentences": bridge.space.sentences}
     return model

@@ -100,7 +100,7 @@ def weigh(
         word,
         "topical",
         [sense.sense for sense in senses],
-        {"features": "window", "cap": options.cap or options.gathering.cap, "passages": bridge.space.passages},
+        {"features": "window", "cap": options.cap or options.gathering.cap, "sentences": bridge.space.sentences},
         [*extra, *map(bridge.lemmas.__getitem__, kept.tolist())],
         np.vstack([*extra.values(), weights[kept]]),
         _bias(senses, topics, bridge, settings),

@@ -119,10 +119,10 @@ def _is_sense(group: Group, usages: Sequence[Usage], bridge: Bridge) -> bool:
 
 
 def propose(usages: Sequence[Usage], bridge: Bridge, entries: Entries) -> list[Sense]:
-    """Up to six senses of the usages' English word. Verb meanings come in only where there are not two others."""
-    for verbs in False, True:
+    """Up to six senses of the usages' English word. Lone phrases, and then verbs, come in only to make up two."""
+    for doubtful, verbs in (False, False), (True, False), (False, True):
         clusters = _clusters(candidates(usages, bridge, verbs), bridge, entries)
-        groups = sorted((group for group in clusters if _is_sense(group, usages, bridge)), key=_strength, reverse=True)
+        groups = sorted((g for g in clusters if doubtful or _is_sense(g, usages, bridge)), key=_strength, reverse=True)
         groups = [group for group in groups if _strength(group) >= _NOISE * _strength(groups[0])][:MOST_SENSES]
         if len(groups) > 1:
             break

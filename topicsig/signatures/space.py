@@ -19,6 +19,7 @@ MOST_WORDS = 100_000
 COLUMNS = 6000
 DIMENSIONS = 200
 
+SENTENCE_ENDS = "。！？；"
 NEIGHBOURS = 20
 PMI_SHIFT = 1.0
 SINGULAR_POWER = 0.2
@@ -29,9 +30,9 @@ _BLOCK = 1000
 @dataclass(frozen=True)
 class Space:
     words: list[str]  # most frequent first
-    frequencies: Ints  # in passages
+    frequencies: Ints  # in sentences
     vectors: Floats  # of length 1
-    passages: int
+    sentences: int
 
     @cached_property
     def positions(self) -> dict[str, int]:
@@ -46,7 +47,7 @@ class Space:
         return unit(self.vectors[self.parts(term)].sum(axis=0))
 
 
-Neighbours = list[tuple[list[int], list[int]]]  # for each word: positions, and counts of shared passages
+Neighbours = list[tuple[list[int], list[int]]]  # for each word: positions, and counts of shared sentences
 
 
 def _is_topical(word: str) -> bool:
@@ -56,7 +57,7 @@ def _is_topical(word: str) -> bool:
 
 
 def _incidence(passages: Iterable[tuple[int, str]], known: Container[str]) -> tuple[list[str], Sparse]:
-    """The words, and a matrix of which passage holds which. A repeated passage counts once."""
+    """The words, and a matrix of which sentence holds which. A repeated passage counts once."""
     import pyarrow
     import pyarrow.compute
 
@@ -67,9 +68,11 @@ def _incidence(passages: Iterable[tuple[int, str]], known: Container[str]) -> tu
     while texts := list(islice(distinct, 50_000)):
         tokens = pyarrow.compute.split_pattern(pyarrow.array(texts), " ")
         coded = tokens.values.dictionary_encode()
+        stops = pyarrow.compute.is_in(coded.dictionary, pyarrow.array(list(SENTENCE_ENDS))).to_numpy(False)
+        bounds = np.union1d(tokens.offsets, np.flatnonzero(stops[coded.indices.to_numpy()]) + 1).astype(np.int32)
         columns = np.fromiter(map(ids.__getitem__, coded.dictionary.to_pylist()), np.int32)[coded.indices.to_numpy()]
         ones = np.ones(len(columns), bool)
-        block = sparse.csr_array((ones, columns, tokens.offsets.to_numpy().copy()), (len(texts), len(ids)))
+        block = sparse.csr_array((ones, columns, bounds), (len(bounds) - 1, len(ids)))
         block.sum_duplicates()
         blocks.append(block.copy())
     if not blocks:
@@ -112,7 +115,7 @@ def _basis(rows: list[Sparse]) -> Floats:
 def build_space(
     passages: Iterable[tuple[int, str]], known: Container[str], advance: Callable[[int, int], None]
 ) -> tuple[Space, Neighbours]:
-    """Positive PMI of sharing a passage, each word against the most frequent, reduced by SVD.
+    """Positive PMI of sharing a sentence, each word against the most frequent, reduced by SVD.
 
     `known` holds the lexicon's words. The result does not depend on the order of the passages.
     """
@@ -126,7 +129,7 @@ def build_space(
     columns = (holders[:COLUMNS] @ lengths) ** 0.75
     columns = (columns / columns.sum()).astype(np.float32)
     # In a tiny corpus no pair would clear the shift.
-    shift = np.float32(PMI_SHIFT * min(1, total / 20_000))
+    shift = np.float32(PMI_SHIFT * min(1, total / 60_000))
 
     def count_block(start: int) -> tuple[Sparse, Neighbours]:
         counts = (holders[start : start + _BLOCK].astype(np.float32) @ frequent).toarray()

@@ -32,11 +32,11 @@ def current_revision(database: Database, corpora: Corpora, lexicon: Lexicon) -> 
 
 def load_space(database: Database) -> Space:
     with database.transaction():
-        [(passages,)] = database.query("SELECT passages FROM space")
-        rows = database.query("SELECT word, passages, vector FROM space_concepts ORDER BY position")
+        [(sentences,)] = database.query("SELECT sentences FROM space")
+        rows = database.query("SELECT word, sentences, vector FROM space_concepts ORDER BY position")
     words, frequencies, vectors = zip(*rows, strict=True) if rows else ((), (), [np.zeros(0, np.float32)])
     return Space(
-        list(words), np.array(frequencies, int), np.concatenate(vectors).reshape(len(rows), len(vectors[0])), passages
+        list(words), np.array(frequencies, int), np.concatenate(vectors).reshape(len(rows), len(vectors[0])), sentences
     )
 
 
@@ -66,7 +66,7 @@ def rebuild_space(
         [revision] = database.take_ids("space")
         database.query("DELETE FROM space")
         database.query("DELETE FROM space_concepts")
-        database.insert("space", [(revision, lexicon_revision, built.passages, list(sizes), list(sizes.values()))])
+        database.insert("space", [(revision, lexicon_revision, built.sentences, list(sizes), list(sizes.values()))])
         rows = zip(built.words, built.frequencies.tolist(), neighbours, built.vectors, strict=True)
         database.insert(
             "space_concepts", ((n, word, count, *near, vector) for n, (word, count, near, vector) in enumerate(rows))

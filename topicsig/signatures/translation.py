@@ -3,18 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from itertools import compress, count
+from itertools import chain, count
 
 import numpy as np
 from scipy import sparse
 
 from topicsig.arrays import Floats, Sparse
-from topicsig.language import english
 from topicsig.lexicon.concepts import Concept
 from topicsig.signatures.space import Space
 
 _ONE = np.ones(1, np.float32)
-_SURE = 150  # passages: a word seen this often owes half as much to its characters as an unseen one
+_SURE = 150  # sentences: a word seen this often owes half as much to its characters as an unseen one
 _CHARACTER_WEIGHT = 2.5
 
 
@@ -26,7 +25,9 @@ def widen(space: Space, words: Iterable[str]) -> Space:
     """
     if not space.words:
         return space
-    every = space.words + sorted(word for word in words if word not in space.positions and 1 < len(word) < 7)
+    seen = {character for character in set("".join(space.words)) if not character.isascii()}
+    unseen = (word for word in words if word not in space.positions and 1 < len(word) < 7)
+    every = space.words + sorted(word for word in unseen if not seen.isdisjoint(word))
     known = len(space.words)
     lengths = np.fromiter(map(len, every), np.int32, len(every))
     ends = np.cumsum(lengths, dtype=np.int32)
@@ -36,7 +37,7 @@ def widen(space: Space, words: Iterable[str]) -> Space:
     shares[ends - 1] *= 1.5  # the last character is usually the head
     spelling = sparse.csr_array((shares, (np.cumsum(used, dtype=np.int32) - 1)[codes], np.append(np.int32(0), ends)))
     holders = spelling[:known].T * np.log1p(space.frequencies).astype(np.float32)
-    characters = holders @ space.vectors / (holders.sum(axis=1) + 2)[:, None]
+    characters = holders @ space.vectors / (holders.sum(axis=1) + 2)[:, None].astype(np.float32)
 
     frequencies = np.pad(space.frequencies, (0, len(every) - known), constant_values=1)
     doubt = (_CHARACTER_WEIGHT * _SURE / (_SURE + frequencies)).astype(np.float32)
@@ -48,7 +49,7 @@ def widen(space: Space, words: Iterable[str]) -> Space:
     if not (informed := norms > 0)[known:].all():
         informed[:known] = True
         frequencies, vectors, every = (frequencies[informed], vectors[informed], list(compress(every, informed)))
-    return Space(every, frequencies, vectors, space.passages)
+    return Space(every, frequencies, vectors, space.sentences)
 
 
 class Bridge:
@@ -58,18 +59,15 @@ class Bridge:
         self.observed = space  # as the corpus alone has it
         self.concepts = concepts
         self.space = space = widen(space, concepts)
+        # Chinese text names many things in English, which then translate as themselves: iphone, dna, jazz.
+        found = [
+            (concept.english, concept.weights) if concept else ([word], _ONE) if word.isascii() else ([], _ONE[:0])
+            for word, concept in zip(space.words, map(concepts.get, space.words), strict=True)
+        ]
+        lemmas, weights = zip(([], _ONE[:0]), *found, strict=True)
         rows: dict[str, int] = defaultdict(count().__next__)
-        lemmas: list[str] = []
-        weights, sizes = [], []
-        for word in space.words:
-            # Chinese text names many things in English: iphone, dna, jazz.
-            concept = concepts.get(word)
-            found = concept.english if concept else [english.lemma(word)] * word.isascii()
-            lemmas += found
-            weights.append(concept.weights if concept else _ONE[: len(found)])
-            sizes.append(len(found))
-        indices = np.fromiter(map(rows.__getitem__, lemmas), np.int32, len(lemmas))
-        cells = np.concatenate([_ONE[:0], *weights]), indices, np.cumsum([0, *sizes])
+        indices = np.fromiter(map(rows.__getitem__, chain.from_iterable(lemmas)), np.int32)
+        cells = np.concatenate(weights), indices, np.cumsum(np.fromiter(map(len, lemmas), np.int32), dtype=np.int32)
         self.lemmas, self.rows = list(rows), dict(rows)
         self.matrix: Sparse = sparse.csc_array(cells, (len(rows), len(space.words))).tocsr()
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any
 
+import numpy as np
 import psycopg
 from psycopg.abc import Buffer
 from psycopg.adapt import Dumper, Loader
@@ -26,8 +27,6 @@ class _VectorDumper(Dumper):
     format, oid = Format.BINARY, _REAL.array_oid
 
     def dump(self, vector: Any) -> bytes:
-        import numpy as np
-
         elements = np.empty(len(vector), [("size", ">i4"), ("value", ">f4")])
         elements["size"], elements["value"] = 4, vector
         return _HEADER.pack(1, 0, _REAL.oid, len(vector), 1) + elements.tobytes()
@@ -37,8 +36,6 @@ class _VectorLoader(Loader):
     format = Format.BINARY
 
     def load(self, data: Buffer) -> Any:
-        import numpy as np
-
         return np.frombuffer(data, ">f4")[_HEADER.size // 4 + 1 :: 2].astype(np.float32)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import orjson
 
 from topicsig.errors import StackError
@@ -16,15 +17,11 @@ from topicsig.store.database import Database, Row
 def _encode(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return orjson.dumps(value).decode()
-    return value.astype("<f4").tobytes() if hasattr(value, "astype") else value
+    return value.astype("<f4").tobytes() if isinstance(value, np.ndarray) else value
 
 
 def _decode(array: str | bytes) -> Any:
-    if isinstance(array, str):
-        return orjson.loads(array)
-    import numpy as np
-
-    return np.frombuffer(array, "<f4")
+    return orjson.loads(array) if isinstance(array, str) else np.frombuffer(array, "<f4")
 
 
 class SQLiteDatabase(Database):
