@@ -62,6 +62,7 @@ CREATE TABLE english_index (
 CREATE TABLE concepts (
     word text PRIMARY KEY,
     tag text NOT NULL,
+    label text NOT NULL,  -- its translations as the dictionary words them
     english text[] NOT NULL,
     weights real[] NOT NULL
 );

@@ -28,7 +28,8 @@ def test_the_space_counts_shared_sentences_once_whatever_their_order():
     for word, frequency, (positions, counts) in zip(space.words, space.frequencies, neighbours, strict=True):
         assert frequency == sum(word in each for each in sets)
         assert counts == [sum({word, space.words[other]} <= each for each in sets) for other in positions]
-    assert space.vector("湿地") @ space.vector("羽毛") > 0.8 > 0.2 > space.vector("湿地") @ space.vector("钢材")
+    own, other = ([space.vector("湿地") @ space.vector(w) for w in samples.TOPICS[t].split()] for t in ("鹤", "起重机"))
+    assert min(own) > max(other)
     again, _ = build_space(passages[::-1] + passages[:50], set(), lambda *_: None)
     assert again.words == space.words and np.array_equal(again.vectors, space.vectors)
 
@@ -147,14 +148,16 @@ def test_naive_bayes_on_paper(embedded):
     art = 2 / 3 * (1 / 2) * (2 / 9) * (1 / 2)
     doctor = 1 / 3 * (1 / 9) * 1 * (1 / 9)
     assert (answer.sense, answer.confidence) == ("art", round(art / (art + doctor), 4))
-    # Text without the file's tags meets only the weights that were learned with ours.
-    assert not any(
-        name.startswith("given:")
-        for name in naive_bayes.extract(
-            Occurrences.of([tagged(ask, book, "?")._replace(given=None)], windows.Vocabulary()),
-            {"choices": {"": ("A1", 1), "given:": ("A1", 1)}},
-        )[0]
+    # Text with no tags, or with another tag set, meets the weights that were learned with our own.
+    untagged, other = embedded.tagger().answer(
+        [tagged(ask, book, "?")._replace(given=None), tagged(("问", "VV"), ("书", "NN"), "?")]
     )
+    assert untagged.confidence == other.confidence
+    embedded.learn([tagged(learn, book, "art"), tagged(("学", "N"), book, "doctor")], method="naive-bayes")
+    assert [
+        a.confidence
+        for a in embedded.tagger().answer([tagged(learn, book, "?"), tagged(learn, book, "?")._replace(given=None)])
+    ] == [0.8, 0.5]
 
 
 def test_the_search_matches_the_literal_formulas():

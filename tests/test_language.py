@@ -70,4 +70,10 @@ def test_content_lemmas():
         "cafe",
         "fire",
     ]
-    assert "new" not in english.headwords("news")
+
+
+@pytest.mark.parametrize(
+    ("token", "word"), [("news", "new"), ("planes", "plan"), ("saves", "safe"), ("tanker", "tank")]
+)
+def test_lookalikes_are_not_forms(token, word):
+    assert word not in english.headwords(token)

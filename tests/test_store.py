@@ -11,7 +11,7 @@ def test_lists_vectors_and_odd_text_round_trip(workspace):
     database = workspace._database
     english, weights = ["a,b", '"{}"', "100% ?", "NULL", ""], np.array([0.1, -2, 3e-9], np.float32)
     with database.transaction(write=True):
-        database.insert("concepts", [("鹤'; --", "n", english, weights), ("空", "n", [], weights[:0])])
+        database.insert("concepts", [("鹤'; --", "n", "", english, weights), ("空", "n", "", [], weights[:0])])
     [found] = database.query("SELECT english, weights FROM concepts WHERE word IN (?*)", ["鹤'; --", "x"])
     assert found[0] == english and np.array_equal(found[1], weights)
     assert [len(cell) for cell in database.query("SELECT english, weights FROM concepts WHERE word = ?", "空")[0]] == [

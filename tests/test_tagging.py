@@ -80,6 +80,13 @@ def test_a_wrapped_line_is_one_context_and_a_paragraph_is_another(model, tmp_pat
     assert [a.sense for a in model.tag_file(tmp_path / "a.txt", lines=True)] == [None]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_offsets_hold_when_the_first_accent_comes_late(model, tmp_path, encoding):
+    text = "Plain words.\n" * 30_000 + "At the café they said “look”, and a crane flew over the marsh."
+    (tmp_path / "a.txt").write_bytes(text.encode(encoding))
+    assert [answer.start for answer in model.tag_file(tmp_path / "a.txt")] == [text.index("crane")]
+
+
 def test_no_guess_without_context_or_confidence(model):
     assert [(a.sense, a.confidence, a.note) for a in model.tag(["It is a crane.", "运动"])] == [
         (None, 0, "no usable context")
@@ -91,7 +98,7 @@ def test_no_guess_without_context_or_confidence(model):
 def test_an_explanation(model):
     [answer] = model.tag("The teacher saw a crane in the wetland.", explain=True)
     assert (answer.runner_up, answer.evidence[0]) == ("crane%machine", "wetland")
-    assert "湿地" in answer.passage and "鹤" in answer.passage and "corpus.jsonl#d" in answer.source
+    assert "湿地" in answer.passage and "鹤" in answer.passage and answer.source.startswith("corpus.jsonl#d")
 
 
 def test_a_chinese_word_inside_another_is_not_an_occurrence(model):

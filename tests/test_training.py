@@ -165,7 +165,7 @@ def test_the_concordance_of_one_sense_of_a_chinese_word(workspace):
 
 def test_training_contexts_read_back_as_senseval(trained, tmp_path):
     contexts = list(trained.training_contexts("crane", limit=10))
-    assert len(contexts) == 20 and any("bird" in context.concepts for context in contexts[:10])
+    assert len(contexts) == 20 and any("reed" in context.concepts for context in contexts[:10])
     (tmp_path / "out.xml").write_text("".join(as_senseval(contexts)))
     overall = trained.evaluate(tmp_path / "out.xml").overall
     assert (overall["instances"], overall["accuracy"]) == (20, 1)

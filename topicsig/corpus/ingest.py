@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import reduce
 from itertools import islice
 
 from topicsig.corpus import workers
@@ -46,7 +47,7 @@ class Ingest:
         self._skipped = self._unchanged = 0
         self._problems: list[str] = []
         self._batch = _Batch()
-        self._seen: dict[str, Source | None] = {}
+        self._seen: dict[str, Source] = {}
         self._unpacked: set[str] = set()
         self._added: dict[Source, IngestReport] = {}
         self._failed: set[Source] = set()
@@ -89,6 +90,9 @@ class Ingest:
     def _take(self, found: Input) -> Iterator[tuple[_Batch, workers.Job]]:
         source = self._known.setdefault(found.digest, Source(found.digest, found.file.path))
         self._seen[found.file.path] = source
+        if source in self._failed:
+            self._problems.append(f"{found.file.path}: is a copy of {source.path}, which could not be read.")
+            return
         if source.state != "loading":
             self._unchanged += 1
         else:
@@ -100,8 +104,7 @@ class Ingest:
                         yield self._seal()
             except InputError as error:
                 self._problems.append(str(error))
-                self._failed.add(self._known.pop(found.digest))
-                self._seen[found.file.path] = None
+                self._failed.add(source)
                 self._batch.pieces = [piece for piece in self._batch.pieces if piece[0] is not source]
                 return
             source.state = "whole"
@@ -149,13 +152,13 @@ class Ingest:
 
     def _total(self) -> IngestReport:
         report = IngestReport(skipped=self._skipped, unchanged=self._unchanged)
-        for source, added in self._added.items():
-            if source not in self._failed:
-                report = report.plus(added)
-                if added.garbled:
-                    self._progress.warn(f"{source.path}: left out {added.garbled:,} passages of garbled text.")
+        kept = {source: added for source, added in self._added.items() if source not in self._failed}
+        report = reduce(IngestReport.plus, kept.values(), report)
+        if garbled := [source.path for source, added in kept.items() if added.garbled]:
+            more = f" and {len(garbled) - 3:,} more files" * (len(garbled) > 3)
+            self._progress.warn(f"Left out {report.garbled:,} garbled passages, in {', '.join(garbled[:3])}{more}.")
         if self._problems:
             raise PartialError(self._problems, report)
-        if not any(source and source.passages for source in self._seen.values()):
+        if not any(source.passages for source in self._seen.values()):
             raise InputError("Found no Chinese text. Check the paths, or give --encoding, --format or --field.")
         return report

@@ -49,6 +49,8 @@ def _start_worker(settings: Settings, parent: int) -> None:
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if hasattr(os, "nice"):
+        os.nice(5)  # the reading process feeds all the others, so it should never wait for a core
     threading.Thread(target=follow_parent, daemon=True).start()
     _worker_index = open_index(settings)
 

@@ -7,7 +7,7 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import IO, TypeAlias
 
@@ -17,7 +17,7 @@ from topicsig.files.streams import expand, reading, spooled
 
 Location: TypeAlias = str | os.PathLike[str]
 
-CHINESE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs")
+CHINESE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs")
 CHINESE_OR_ENGLISH = (*CHINESE, "cp1252")
 _SAMPLE_BYTES = 200_000
 
@@ -66,6 +66,13 @@ class TextFile:
         """Such as `.csv`, under any compression."""
         return os.path.splitext(re.sub(r"\.(gz|bz2|xz|zstd?)$", "", self.name.lower()))[1]  # noqa: PTH122
 
+    def _telling_sample(self) -> bytes:
+        """English can go on for long before its first accent or curly quotation mark."""
+        if self._candidates == CHINESE or len(self.sample) < _SAMPLE_BYTES:
+            return self.sample
+        blocks = iter(partial(self.binary().read, _SAMPLE_BYTES), b"")
+        return next((block for block in blocks if not block.isascii()), self.sample)
+
     @cached_property
     def encoding(self) -> str:
         import chardet
@@ -74,7 +81,7 @@ class TextFile:
         encoding = (
             self._given
             or chardet.detect(
-                self.sample.replace(b"\0\0", b""),
+                self._telling_sample().replace(b"\0\0", b""),
                 include_encodings=self._candidates,
                 no_match_encoding="utf-8",
                 compat_names=False,
@@ -82,7 +89,7 @@ class TextFile:
         )
         if encoding is None:
             raise InputError("is not plain text. Save it as text, or name its encoding with --encoding.")
-        return "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
+        return "utf-8-sig" if codecs.lookup(encoding).name in ("ascii", "utf-8") else encoding
 
     @cached_property
     def head(self) -> str:
@@ -96,8 +103,9 @@ class TextFile:
 
     @contextmanager
     def _decoded(self, newline: str | None) -> Iterator[IO[str]]:
+        encoding = self.encoding  # finding it may move through the file
         try:
-            yield io.TextIOWrapper(self.binary(), self.encoding, self._errors, newline)
+            yield io.TextIOWrapper(self.binary(), encoding, self._errors, newline)
         except UnicodeError as error:
             raise InputError(
                 f"holds bytes that are not {self.encoding.removesuffix('-sig')}. Name its encoding with "

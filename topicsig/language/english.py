@@ -34,6 +34,17 @@ def _fold(code: int) -> int:
 
 _FOLDED = bytes(map(_fold, range(256)))
 _BRITISH = re.compile(r"(?<=..)(tre|fence)$|(?<=...)(our|isation)$|(?<=....)(ise|mme)$")
+# Plurals that the lemmatiser reads as another word's form. "Planes" must never be of "plan".
+_PLURALS = [
+    (re.compile(ending), stem)
+    for ending, stem in [
+        ("(?:(?<=l)|(?<=ea))ves$", "f"),
+        ("(?<=i)ves$", "fe"),
+        ("(?:(?<=ss|ch|sh)|(?<=x))es$", ""),
+        ("(?<=[sx])es$", "is"),
+        ("(?<!s)s$", ""),
+    ]
+]
 _AMERICAN = {"our": "or", "isation": "ization", "tre": "ter", "fence": "fense", "ise": "ize", "mme": "m"}
 
 
@@ -66,8 +77,7 @@ def headwords(token: str) -> list[str]:
     found = lemma(token)
     if found == token:
         return [token]
-    plurals = (("ves", "f"), ("ves", "fe"), ("es", ""), ("es", "is"), ("s", ""))
-    return [token, found, *(token.removesuffix(end) + stem for end, stem in plurals if token.endswith(end))]
+    return [token, found, *(ending.sub(stem, token) for ending, stem in _PLURALS if ending.search(token))]
 
 
 def split_compound(token: str, head: str) -> list[str]:

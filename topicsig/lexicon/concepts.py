@@ -1,6 +1,6 @@
 """Concepts: each Chinese word as a weighted set of English lemmas."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +18,7 @@ _CORE = 0.3
 class Concept(NamedTuple):
     word: str
     tag: str
+    label: str  # for people: its translations as the dictionary words them
     english: list[str]  # heaviest first
     weights: Floats
 
@@ -27,12 +28,16 @@ class Concept(NamedTuple):
         weights = self.weights.tolist()
         return [lemma for lemma, weight in zip(self.english, weights, strict=True) if weight >= _CORE * weights[0]]
 
-    @property
-    def label(self) -> str:
-        return ", ".join(self.core[:4])
+
+def _label(entries: Sequence[Entry]) -> str:
+    """The first few short meanings. A word's use as a name comes last."""
+    entries = sorted(entries, key=lambda entry: entry.pinyin[:1].isupper())
+    texts = [meaning.text.partition(",")[0].removeprefix("to ") for entry in entries for meaning in meanings(entry)]
+    short = [text for text in texts if 0 < len(text.split()) <= 3] or [" ".join(texts[0].split()[:5])]
+    return ", ".join(list(dict.fromkeys(short))[:3])
 
 
-def make_concept(word: str, entries: Iterable[Entry]) -> Concept | None:
+def make_concept(word: str, entries: Sequence[Entry]) -> Concept | None:
     """A meaning of k content words at rank r gives each 1 / k² / (1 + 0.3 r). The weights sum to at most 1."""
     weights: dict[str, float] = {}
     for entry in entries:
@@ -48,4 +53,6 @@ def make_concept(word: str, entries: Iterable[Entry]) -> Concept | None:
         return None
     english = sorted(weights, key=weights.__getitem__, reverse=True)
     values = np.array([weights[lemma] for lemma in english], np.float32)
-    return Concept(word, chinese.tag(word), english, values / np.float32(max(1, sum(weights.values()))))
+    return Concept(
+        word, chinese.tag(word), _label(entries), english, values / np.float32(max(1, sum(weights.values())))
+    )

@@ -114,7 +114,7 @@ class Lexicon:
         return [entry for _, entry in sorted(found, key=lambda pair: pair[0])]
 
     def concepts(self, words: Iterable[str] | None = None) -> dict[str, Concept]:
-        query = "SELECT word, tag, english, weights FROM concepts"
+        query = "SELECT word, tag, label, english, weights FROM concepts"
         if words is None:
             rows = self._database.query(query)
         else:

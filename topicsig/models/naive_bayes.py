@@ -120,9 +120,11 @@ def analyses(instances: Sequence[Instance]) -> dict[str, list[Analysed]]:
 
 def extract(occurrences: Occurrences, settings: dict[str, Any]) -> list[dict[str, float]]:
     """Text with its own tags meets the weights learned from such tags, and other text those from ours."""
-    rows = []
+    rows, tags = [], set(settings["tags"])
     for number, context in enumerate(neighbours.analyse(occurrences)):
-        given = occurrences.given[number] if occurrences.given and GIVEN in settings["choices"] else None
+        given = occurrences.given[number] if occurrences.given else None
+        if given and sum(tag in tags for tag in given.tags) < 0.75 * len(given.tags):
+            given = None  # another tag set than the training file's
         prefix = GIVEN if given else ""
         found = features(given or context, *settings["choices"][prefix]) if neighbours.has_context(context) else []
         rows.append({prefix + feature: 1.0 for feature in found})
@@ -143,5 +145,11 @@ def learn(instances: Sequence[Instance], material: Material, options: Options) -
         likelihoods, priors = _estimate(holds.T @ labels.shares, labels.shares)
         names += [prefix + feature for feature in found]
         weights.append(likelihoods)
-    settings = {"features": "naive-bayes", "choices": choices, "seed": options.seed, "examples": len(instances)}
+    settings: dict[str, Any] = {
+        "features": "naive-bayes",
+        "choices": choices,
+        "seed": options.seed,
+        "examples": len(instances),
+    }
+    settings["tags"] = sorted({tag for i in instances if i.given and GIVEN in choices for tag in i.given.tags})
     return Model(word, "naive-bayes", labels.senses, settings, names, np.vstack(weights), priors)

@@ -13,7 +13,7 @@ from topicsig.signatures.translation import Bridge
 
 Entries = Mapping[str, list[Entry]]  # by Chinese word
 # What CC-CEDICT's notes say of a word's register or grammar, and not of its meaning.
-_LABELS = {"loanword", "coll", "dialect", "old", "archaic", "literary", "slang", "tw", "bind", "bound", "form", "usu"}
+_LABELS = set("loanword coll dialect old archaic literary slang tw bind bound form usu idiom like".split())
 
 
 def _siblings(usage: Usage, entries: Entries) -> list[Meaning]:

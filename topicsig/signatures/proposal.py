@@ -16,13 +16,12 @@ from topicsig.signatures.candidates import Usage
 from topicsig.signatures.naming import Entries
 from topicsig.signatures.translation import Bridge
 
-MOST_SENSES = 6
 MOST_TRANSLATIONS = 4
-_LINK = 0.23  # the mean similarity at which translations form a group
+_LINK = 0.2  # the mean similarity at which translations form a group
 _SAME = 0.42  # the cosine at which two groups are one sense
-_NOISE = 0.18  # of the strongest group's strength
+_NOISE = (0, 0.13, 0.17, 0.2, 0.24, 0.28)  # the least strength of each of up to six groups, as a share of the first's
 _CANDIDATES = 40
-_MARKED = {"old", "archaic", "dialect", "literary", "slang", "tw", "cantonese", "bound form", "onom."}
+_MARKED = {"old", "archaic", "dialect", "literary", "slang", "tw", "cantonese", "bound form", "onom.", "idiom"}
 
 
 class Candidate(NamedTuple):
@@ -79,7 +78,7 @@ def _centre(group: Group, bridge: Bridge) -> Floats:
 
 
 def _clusters(found: Group, bridge: Bridge, entries: Entries) -> list[Group]:
-    """Average-link clusters of translations that are used alike, glossed alike or spelt alike."""
+    """Average-link clusters of translations that are used alike or glossed alike."""
     from scipy.cluster.hierarchy import fcluster, linkage
 
     if len(found) < 2:
@@ -87,8 +86,7 @@ def _clusters(found: Group, bridge: Bridge, entries: Entries) -> list[Group]:
     used = np.array([_vector(usage, bridge) for usage, _ in found])
     glosses = [naming.gloss_words(usage, entries) for usage, _ in found]
     glossed = unit(np.array([np.array(list(words.values())) @ bridge.vectors(list(words)) for words in glosses]))
-    spelt = np.array([[bool(set(a.word) & set(b.word)) for a, _ in found] for b, _ in found])
-    similarity = used @ used.T + 0.25 * np.maximum(glossed @ glossed.T, 0) + 0.1 * spelt
+    similarity = used @ used.T + 0.25 * np.maximum(glossed @ glossed.T, 0)
     distances = np.maximum(1 - similarity, 0)[np.triu_indices(len(found), 1)]
     numbers = fcluster(linkage(distances, "average"), 1 - _LINK, "distance").tolist()
     groups = [[c for c, number in zip(found, numbers, strict=True) if number == own] for own in dict.fromkeys(numbers)]
@@ -123,7 +121,7 @@ def propose(usages: Sequence[Usage], bridge: Bridge, entries: Entries) -> list[S
     for doubtful, verbs in (False, False), (True, False), (False, True):
         clusters = _clusters(candidates(usages, bridge, verbs), bridge, entries)
         groups = sorted((g for g in clusters if doubtful or _is_sense(g, usages, bridge)), key=_strength, reverse=True)
-        groups = [group for group in groups if _strength(group) >= _NOISE * _strength(groups[0])][:MOST_SENSES]
+        groups = [g for g, least in zip(groups, _NOISE, strict=False) if _strength(g) >= least * _strength(groups[0])]
         if len(groups) > 1:
             break
     word = usages[0].target

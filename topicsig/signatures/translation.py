@@ -46,9 +46,6 @@ def widen(space: Space, words: Iterable[str]) -> Space:
     # A word whose characters say little stays short.
     norms = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
     vectors /= np.maximum(norms, 0.7)[:, None]
-    if not (informed := norms > 0)[known:].all():
-        informed[:known] = True
-        frequencies, vectors, every = (frequencies[informed], vectors[informed], list(compress(every, informed)))
     return Space(every, frequencies, vectors, space.sentences)
 
 

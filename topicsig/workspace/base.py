@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
+from pathlib import PurePath
 from typing import Any, Self, TypeVar
 
 from topicsig.corpus.contexts import Filters, Hit, Search
@@ -15,6 +16,7 @@ from topicsig.progress import Progress
 from topicsig.settings import Settings
 from topicsig.store import Database, open_store
 
+_WEB = ("http://", "https://")
 Value = TypeVar("Value")
 
 
@@ -62,13 +64,14 @@ class Base:
             raise NotFoundError("No corpus has been ingested yet. Run: topicsig ingest PATH")
         return search
 
-    def _places(self, hits: Sequence[Hit]) -> list[tuple[str, str]]:
+    def _places(self, hits: Sequence[Hit], folders: bool = True) -> list[tuple[str, str]]:
         """Each hit's corpus, and its source: an address, or a file and the document in it."""
         files = self._corpora.places(hit.passage.source for hit in hits)
         places = []
         for passage, *_ in hits:
             corpus, path = files.get(passage.source, ("", "(removed)"))
-            alone = passage.document.startswith(("http://", "https://"))
+            path = path if folders or path.startswith(_WEB) else PurePath(path).name
+            alone = passage.document.startswith(_WEB)
             places.append((corpus, passage.document if alone else "#".join(filter(None, [path, passage.document]))))
         return places
 

@@ -100,7 +100,10 @@ class Concordance(Tagging):
         near = [hit.words[max(0, hit.first - _GLOSSED) : hit.last + _GLOSSED] for hit in hits] if gloss else []
         concepts = self._lexicon.concepts(word for words in near for word in words) if gloss else {}
         glosses = (
-            " ".join(f"{w}/{concepts[w].english[0]}" if w in concepts and is_content(w) else w for w in words)
+            " ".join(
+                f"{w}/{concepts[w].label.partition(',')[0].replace(' ', '_')}" if w in concepts and is_content(w) else w
+                for w in words
+            )
             for words in near
         )
         for hit, (corpus, source) in zip(hits, self._places(hits), strict=True):

@@ -10,7 +10,6 @@ from topicsig.lexicon.inventory import choose
 from topicsig.lexicon.senses import headword
 from topicsig.models.occurrences import Instance
 from topicsig.models.storage import list_models
-from topicsig.workspace.material import StoredMaterial
 from topicsig.workspace.tagging import Tagging, no_model
 
 
@@ -59,11 +58,11 @@ class Inspecting(Tagging):
         """Up to `limit` contexts of each sense, or of one, translated word by word as in the paper."""
         from topicsig.models.context_group import content_words
 
-        senses, material = self._inventory.of(word), StoredMaterial(self)
+        senses, search = self._inventory.of(word), self._search()
         for each in [senses[choose([s.sense for s in senses], sense, word)]] if sense else senses:
-            hits = material.fetch(each.translations, limit)
+            hits = search.distinct(each.translations, limit)
             concepts = self._lexicon.concepts(word for hit in hits for word in hit.words)
-            for hit, source in zip(hits, material.sources(hits), strict=True):
+            for hit, (_, source) in zip(hits, self._places(hits), strict=True):
                 before = content_words(hit._replace(words=hit.words[: hit.last]), concepts)
                 labels = [concepts[word].label for word in content_words(hit, concepts)]
                 position = len(set(labels[: len(before)]))

@@ -30,7 +30,8 @@ class StoredMaterial:
         return self.search.distinct(terms, limit, clues)
 
     def sources(self, hits: Sequence[Hit]) -> list[str]:
-        return [source for _, source in self._workspace._places(hits)]
+        """Models get passed around, so they name a file without the user's folders."""
+        return [source for _, source in self._workspace._places(hits, folders=False)]
 
     def usages(self, word: str) -> list[Usage]:
         return usages(word, self._workspace._lexicon.holding(word))

@@ -59,7 +59,7 @@ class _Draft:
             target_tag = tag if position <= start else target_tag
             position += len(word)
         pairs = [pair for pair in (*before, (head, target_tag), *after) if pair[0]]
-        words = [chinese.normalise(visible(word)) for word, _ in pairs]
+        words = [chinese.normalise(word) for word, _ in pairs]
         return Analysed(words, [tag for _, tag in pairs], sum(bool(word) for word, _ in before))
 
 
@@ -91,11 +91,11 @@ def read(file: TextFile) -> Iterator[Instance]:
             in_context = element == "context"
         elif element in ("head", "/head") and in_context:
             draft.head.append(len(draft.pieces))
-        elif element in ("/wf", "/token") and text.strip():
+        elif element in ("/wf", "/token") and visible(text):
             if len(draft.head) == 1 and draft.target is None:
                 draft.target = len(draft.words)
-            draft.words.append("".join(text.split()))
-            draft.tags.append(tag)
+            draft.words.append(visible(text).replace(" ", ""))
+            draft.tags.append(visible(tag))
     if draft:
         raise InputError(f"is cut short in the instance {draft.id!r}.")
 

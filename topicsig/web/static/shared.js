@@ -32,9 +32,10 @@ const colours = new Map();
 
 export function colour(word, sense) {
   if (sense === null) return "unsure";
-  const key = `${word} ${sense}`;
-  if (!colours.has(key)) colours.set(key, colours.size % 8);
-  return `colour-${colours.get(key)}`;
+  if (!colours.has(word)) colours.set(word, { first: 2 * colours.size, senses: [] });
+  const { first, senses } = colours.get(word);
+  if (!senses.includes(sense)) senses.push(sense);
+  return `colour-${(first + senses.indexOf(sense)) % 8}`;
 }
 
 export function source(text) {
