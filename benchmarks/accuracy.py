@@ -35,10 +35,14 @@ def restore_senses():
 
 
 def scores(method, **options):
-    twa, coarse = (workspace.evaluate(folder, method=method, **options).overall for folder in (TWA, COARSE))
+    result = workspace.evaluate(TWA, method=method, **options)
+    twa, coarse = result.overall, workspace.evaluate(COARSE, method=method, **options).overall
+    surest = sorted(result.judged, key=lambda judged: -judged.confidence)[: round(0.8 * len(result.judged))]
     return {
         "TWA": twa["accuracy"],
         "95% interval": f"{100 * twa['low']:.1f} to {100 * twa['high']:.1f}",
+        "surest 80%": np.mean([judged.credit for judged in surest]),
+        "calibration error": f"{twa['calibration_error']:.3f}",
         "CoarseWSD": coarse["mean_accuracy"],
     }
 
@@ -48,20 +52,6 @@ def unlabelled(method):
     workspace.train(twa + coarse, method=method)
     yield {"method": method, **scores(method)}
     if method != "context-group":
-        result = workspace.evaluate(TWA, method=method)
-        surest = sorted(result.judged, key=lambda judged: -judged.confidence)[: round(0.8 * len(result.judged))]
-        calibration = f"{result.overall['calibration_error']:.3f}"
-        print(
-            markdown(
-                [
-                    {
-                        "method": method,
-                        "TWA, surest 80%": np.mean([j.credit for j in surest]),
-                        "calibration error": calibration,
-                    }
-                ]
-            )
-        )
         for word in coarse:
             workspace.train(word, method=method, adapt=COARSE / word / "train.data.txt")
         yield {

@@ -222,8 +222,8 @@ def encoder(stacks):
     from topicsig.models import transformer
     from topicsig.models.encoder import ENCODERS, WORDS
 
-    instances = gold.read_gold(DATA / "gold/twa", "test")[::2]
-    windows = [peers.window(instance, WORDS) for instance in instances]
+    instances = gold.read_gold(DATA / "gold/twa", "test")[::4]
+    windows = [peers.window(instance, WORDS["sentence"]) for instance in instances]
     plain, ours = (
         SentenceTransformer(ENCODERS["english"]),
         transformer.load(transformer.identify(ENCODERS["english"]), False),

@@ -1,6 +1,6 @@
 """Mutate sample files and read them, for longer than the test suite can.
 
-    python tests/fuzz.py SECONDS [PARSER...]
+    PYTHONPATH=scripts python tests/fuzz.py SECONDS [PARSER...]
 
 A parser may give records or a `TopicsigError`. Anything else, or ten seconds on one input, ends the run.
 """

@@ -38,8 +38,8 @@ ENCODERS = {
     "chinese": "google-bert/bert-base-chinese",
 }
 # Chosen on CoarseWSD's and SemEval-2007's training files.
-WEIGHTS = {"topical": 0.13, "substitutes": 0.7, "english": 1.8, "multilingual": 1.3}
-WORDS = 15  # on each side, in English
+WEIGHTS = {"topical": 0.15, "substitutes": 0.8, "english": 1.8, "multilingual": 1.3}
+WORDS = {"substitutes": 40, "sentence": 15, "target": 15}  # on each side, in English
 CHARACTERS = 40  # on each side, in Chinese
 _CONTEXTS = 80
 _PHRASES = 30
@@ -55,8 +55,8 @@ class Signal(NamedTuple):
     def transformer(self) -> Transformer:
         return load(self.encoder, self.kind == "substitutes")
 
-    def __call__(self, snippets: Sequence[Snippet], word: str) -> Floats | Sparse:
-        model = self.transformer
+    def __call__(self, occurrences: Occurrences, word: str) -> Floats | Sparse:
+        model, snippets = self.transformer, _snippets(occurrences, WORDS[self.kind])
         if self.kind == "sentence":
             return model.embed(snippets)
         if self.kind == "target":
@@ -74,12 +74,12 @@ def _signal(kind: str, role: str, options: Options) -> Signal:
     return Signal(kind, identify(options.encoders.get(role, ENCODERS[role])))
 
 
-def _snippets(occurrences: Occurrences) -> list[Snippet]:
+def _snippets(occurrences: Occurrences, words: int) -> list[Snippet]:
     def window(left: str, target: str, right: str) -> Snippet:
         if occurrences.windows is None:
             left, target, right = (normalise(visible(part)) for part in (left, target, right))
             return left[-CHARACTERS:], target, right[:CHARACTERS]
-        before, after = " ".join(left.split()[-WORDS:]), " ".join(right.split()[:WORDS])
+        before, after = " ".join(left.split()[-words:]), " ".join(right.split()[:words])
         return before + " " * left[-1:].isspace(), target, " " * right[:1].isspace() + after
 
     return [window(*snippet) for snippet in occurrences.snippets()]
@@ -91,13 +91,13 @@ class EncoderScorer:
         self._signals = [Signal(kind, Identity(*encoder)) for kind, encoder in model.settings["signals"]]
 
     def __call__(self, occurrences: Occurrences) -> Scores:
-        scores, snippets, start = self._base(occurrences), _snippets(occurrences), 0
+        scores, start = self._base(occurrences), 0
         values = scores.values
         for signal in self._signals:
-            output = signal(snippets, self._word)
+            output = signal(occurrences, self._word)
             values = values + output @ self._vectors[:, start : start + output.shape[1]].T
             start += output.shape[1]
-        usable = [any(map(str.isalpha, left + right)) for left, _, right in snippets]
+        usable = [any(map(str.isalpha, left + right)) for left, _, right in occurrences.snippets()]
         return scores._replace(values=values, usable=np.array(usable) & _has_content(occurrences))
 
 
@@ -159,7 +159,7 @@ def train(senses: Sequence[Sense], material: Material, options: Options, unlabel
 def learn(instances: Sequence[Instance], material: Material, options: Options) -> Model:
     word, labels = instances[0].word, labels_of(instances)
     signal = _signal("target", "chinese" if has_chinese(word) else "masked", options)
-    vectors = signal(_snippets(Occurrences.of(instances, Vocabulary())), word)
+    vectors = signal(Occurrences.of(instances, Vocabulary()), word)
     centred = vectors - vectors.mean(axis=0)
     scale = _SPREAD * len(centred) / max(float((centred**2).sum()), 1e-6)
     duals = logistic_regression(scale * centred @ centred.T + INTERCEPT**2, labels)
