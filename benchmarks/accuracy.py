@@ -17,6 +17,7 @@ from common import markdown
 
 from topicsig import Options, Sense, Workspace
 from topicsig.evaluation import feature_sets, gold
+from topicsig.grouping import by_word
 from topicsig.models import methods
 from topicsig.models.tagger import Tagger
 from topicsig.workspace.material import StoredMaterial
@@ -151,7 +152,7 @@ def niu():
 def few_labels():
     """Three labels a sense on CoarseWSD, averaged over five seeds."""
     workspace.train(restore_senses()[1])
-    training, test = (gold.by_word(gold.read_gold(COARSE, split)) for split in ("train", "test"))
+    training, test = (by_word(gold.read_gold(COARSE, split)) for split in ("train", "test"))
     yield {"model": "no labels", "CoarseWSD": workspace.evaluate(COARSE, method="topical").overall["mean_accuracy"]}
     for name in "the labels alone", "both":
         material, found = StoredMaterial(workspace), []

@@ -19,6 +19,7 @@ import peers
 from common import Stacks, corpus_texts, markdown, timed
 
 from topicsig.evaluation import gold
+from topicsig.grouping import by_word
 from topicsig.models import naive_bayes
 from topicsig.models.labels import folds_of, labels_of
 
@@ -197,7 +198,7 @@ def vocabulary(stacks):
 
 def learn(stacks):
     path = DATA / "gold/semeval2007-zh/train.xml"
-    groups = gold.by_word(gold.read_gold(path, "train")).values()
+    groups = by_word(gold.read_gold(path, "train")).values()
     words = [(naive_bayes.analyses(g)[""], [i.senses[0] for i in g], folds_of(labels_of(g), 5, 0)) for g in groups]
     peer = timed(lambda: peers.naive_bayes_search(words))
 

@@ -193,6 +193,13 @@ def test_archives_and_clutter(embedded, tmp_path):
     ]
 
 
+def test_a_wiki_page_of_open_brackets_is_skipped(embedded, tmp_path):
+    (tmp_path / "dump.xml").write_text(f"<mediawiki>{page('{{a|[[b|' * 100_000)}{page(A)}</mediawiki>")
+    with pytest.raises(PartialError, match="brackets open") as caught:
+        embedded.ingest(tmp_path / "dump.xml")
+    assert caught.value.result.passages == 1
+
+
 def test_archives_nested_too_deep(embedded, tmp_path):
     data = A.encode()
     for _ in range(4):

@@ -1,7 +1,7 @@
 """What a corpus format yields, and how it is told to read."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain, islice
 from typing import Any, NamedTuple, TypeAlias
 
@@ -20,6 +20,7 @@ class Document(NamedTuple):
     text: str
     name: str = ""  # its address, id or line
     continued: bool = False  # a further part of a long document
+    prose: Callable[[str], str] = str  # removes its markup: slow work, left to the workers
 
 
 class Unreadable(NamedTuple):

@@ -43,7 +43,7 @@ def cut(text: str) -> list[str]:
 
 def analyse(document: Document, first_id: int, segmenter: str) -> Analysis:
     """The document's passages that hold Chinese, and how many were left out as garbled."""
-    text, name = clean(document.text), visible(document.name[:500])
+    text, name = clean(document.prose(document.text)), visible(document.name[:500])
     normalised = normalise(text)
     passages, garbled, end = [], 0, 0
     for number, piece in enumerate(cut(text), first_id):

@@ -8,6 +8,7 @@ from topicsig import extras
 from topicsig.errors import UsageError
 from topicsig.files.output import replacing
 from topicsig.files.text import Location
+from topicsig.grouping import by_word
 from topicsig.models.material import FEATURE_SETS
 from topicsig.models.naive_bayes import WINDOWS, Trial, best
 
@@ -18,10 +19,10 @@ def _mean(trials: Sequence[Trial]) -> float:
 
 def table(trials: Sequence[Trial]) -> list[dict[str, Any]]:
     """Each word's accuracy under each feature set at its best window, and the mean over instances."""
-    cells: dict[str, dict[str, list[Trial]]] = {}
-    for trial in trials:
-        cells.setdefault(trial.word, {}).setdefault(trial.feature_set, []).append(trial)
-    chosen = {word: {name: best(own) for name, own in sets.items()} for word, sets in cells.items()}
+    chosen = {
+        word: {name: best([trial for trial in own if trial.feature_set == name]) for name in FEATURE_SETS}
+        for word, own in by_word(trials).items()
+    }
     rows: list[dict[str, Any]] = []
     for word, sets in chosen.items():
         rows.append({"word": word})

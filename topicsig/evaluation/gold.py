@@ -94,10 +94,3 @@ def unlabelled_text(paths: Iterable[Location], encoding: str | None) -> Iterator
                 yield ("\n".join(instance.text.replace("\n", " ") for instance in FORMATS[kind].read(file)), True)
             else:
                 yield from ((block, kind == "coarsewsd") for block in blocks(file.chunks(), kind == "coarsewsd"))
-
-
-def by_word(instances: Iterable[Instance]) -> dict[str, list[Instance]]:
-    grouped: dict[str, list[Instance]] = {}
-    for instance in instances:
-        grouped.setdefault(instance.word, []).append(instance)
-    return grouped

@@ -9,6 +9,7 @@ from topicsig.evaluation.keys import answer_lines
 from topicsig.evaluation.scores import Comparison, Judged
 from topicsig.files.output import replacing
 from topicsig.files.text import Location
+from topicsig.grouping import by_word
 
 
 @dataclass(frozen=True)
@@ -19,9 +20,7 @@ class Evaluation:
 
     def rows(self) -> list[dict[str, Any]]:
         """A row for each word, and then one for `ALL`."""
-        groups: dict[str, list[Judged]] = {}
-        for judged in self.judged:
-            groups.setdefault(judged.instance.word, []).append(judged)
+        groups = by_word(self.judged, lambda judged: judged.instance.word)
         seed = self.settings["seed"]
         rows: list[dict[str, Any]] = [
             scores.score(word, [group], seed)._asdict() | {"settings": self.models.get(word, {})}

@@ -113,11 +113,13 @@ def _workbook_rows(file: TextFile) -> Iterator[tuple[int, list[str]]]:
     import openpyxl
 
     data = io.BytesIO(file.binary().read())
-    Allowance(len(data.getbuffer())).spend(sum(entry.file_size for entry in zipfile.ZipFile(data).infolist()))
     try:
+        Allowance(len(data.getbuffer())).spend(sum(entry.file_size for entry in zipfile.ZipFile(data).infolist()))
         sheet = openpyxl.load_workbook(data, read_only=True, data_only=True).worksheets[0]
         for line, values in enumerate(sheet.iter_rows(values_only=True), 1):
             if any(row := ["" if value is None else str(value) for value in values]):
                 yield line, row
+    except InputError:
+        raise
     except Exception as error:  # openpyxl passes on whatever its parsers raise
         raise InputError("is not a workbook that can be read. Save it as .xlsx or .csv.") from error

@@ -109,7 +109,7 @@ class TextFile:
         except UnicodeError as error:
             raise InputError(
                 f"holds bytes that are not {self.encoding.removesuffix('-sig')}. Name its encoding with "
-                "--encoding (such as gb18030 or big5). If it is damaged, `ingest --skip-bad-bytes` "
+                "--encoding (such as gb18030 or big5). If it is damaged, `ingest` with that and --skip-bad-bytes "
                 "takes the sound passages."
             ) from error
 

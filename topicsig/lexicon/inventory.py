@@ -4,17 +4,11 @@ from collections.abc import Iterable, Sequence
 from functools import reduce
 
 from topicsig.errors import NotFoundError, UsageError
+from topicsig.grouping import by_word
 from topicsig.lexicon.senses import MOST_SENSES, Sense, checked, headword, merged
 from topicsig.store import Database
 
 _SELECT = "SELECT word, sense, translations, gloss, hints, prior, synset, proposed FROM senses"
-
-
-def _by_word(senses: Iterable[Sense]) -> dict[str, list[Sense]]:
-    grouped: dict[str, list[Sense]] = {}
-    for sense in senses:
-        grouped.setdefault(sense.word, []).append(sense)
-    return grouped
 
 
 def choose(senses: Sequence[str], name: str, word: str) -> int:
@@ -36,7 +30,7 @@ class Inventory:
             rows = self._database.query(f"{_SELECT} ORDER BY position")
         else:
             rows = self._database.query(f"{_SELECT} WHERE word IN (?*) ORDER BY position", list(words))
-        return dict(sorted(_by_word(Sense._make([*row[:-1], bool(row[-1])]) for row in rows).items()))
+        return dict(sorted(by_word(Sense._make([*row[:-1], bool(row[-1])]) for row in rows).items()))
 
     def of(self, word: str) -> list[Sense]:
         word = headword(word)
@@ -48,7 +42,7 @@ class Inventory:
 
     def put(self, senses: Iterable[Sense]) -> list[Sense]:
         """Replace the senses of these senses' words."""
-        grouped = _by_word(map(checked, senses))
+        grouped = by_word(map(checked, senses))
         for word, group in grouped.items():
             if len({sense.sense for sense in group}) < len(group) or len(group) > MOST_SENSES:
                 raise UsageError(f"{word!r} may have up to {MOST_SENSES} senses, each with a name of its own.")

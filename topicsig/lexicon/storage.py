@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from topicsig.files.text import Location
+from topicsig.grouping import by_word
 from topicsig.language import chinese, english
 from topicsig.language.cleaning import printable, visible
 from topicsig.lexicon.concepts import Concept, make_concept
@@ -20,13 +21,6 @@ _ENTRIES = "SELECT word, glosses, traditional, pinyin, synset, dictionary FROM e
 class Imported(NamedTuple):
     dictionary: str
     entries: int
-
-
-def by_word(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
-    grouped: dict[str, list[Entry]] = {}
-    for entry in entries:
-        grouped.setdefault(entry.word, []).append(entry)
-    return grouped
 
 
 def built_in_entries() -> list[Entry]:

@@ -11,6 +11,7 @@ import numpy as np
 from topicsig.arrays import Floats, Ints, softmax
 from topicsig.errors import NotFoundError, UsageError
 from topicsig.files.text import Location, stream_text
+from topicsig.grouping import by_word
 from topicsig.language import english
 from topicsig.language.chinese import has_chinese
 from topicsig.lexicon.senses import headword
@@ -173,14 +174,12 @@ class Tagger:
     ) -> list[Answer]:
         """An answer for each given occurrence, whose whole text is its context."""
         instances, asked = list(instances), _ask(explain, min_confidence)
-        numbers: dict[str, list[int]] = {}
         for number, instance in enumerate(instances):
             if not 0 <= instance.start < instance.end <= len(instance.text):
                 raise UsageError(f"Instance {number} has no text from {instance.start} to {instance.end}.")
-            numbers.setdefault(instance.word, []).append(number)
         answers: list[Answer] = []
         with self._lock:
-            for name, same in numbers.items():
+            for name, same in by_word(range(len(instances)), lambda number: instances[number].word).items():
                 if (word := headword(name)) not in self.words:
                     raise NotFoundError(f"There is no model for {word!r}. Run: topicsig train {word}")
                 for at in range(0, len(same), _GROUP):

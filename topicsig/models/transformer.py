@@ -32,11 +32,11 @@ class Identity(NamedTuple):
     digest: str | None = None  # of the weights
 
 
-class _Silent(tqdm):  # type: ignore[misc]
+class _Silent(tqdm):
     """The library prints nothing."""
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, **options | {"disable": True})
+        super().__init__(*arguments, **options | {"disable": True})  # type: ignore[no-untyped-call]
 
 
 def _locate(wanted: Identity) -> tuple[Path, Identity]:

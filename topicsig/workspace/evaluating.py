@@ -11,6 +11,7 @@ from topicsig.evaluation.gold import Gold
 from topicsig.evaluation.report import Evaluation
 from topicsig.evaluation.scores import Judged
 from topicsig.files.text import Location
+from topicsig.grouping import by_word
 from topicsig.lexicon.senses import headword
 from topicsig.models import methods
 from topicsig.models.labels import folds_of, labels_of
@@ -86,7 +87,7 @@ class Evaluating(Tagging):
 
     def _apply(self, instances: list[Instance], method: str | None, min_confidence: float, renamed: bool) -> Outcome:
         methods.check(method)
-        groups = gold_data.by_word(instances)
+        groups = by_word(instances)
         trained = {each.word for each in list_models(self._database, list(groups)) if method in (None, each.method)}
         newest = self._newest(method, sorted(trained) or next(iter(groups)))
         judged, described = [], {}
@@ -111,7 +112,7 @@ class Evaluating(Tagging):
     ) -> Outcome:
         if not 2 <= folds <= 100:
             raise UsageError("--folds must be from 2 to 100.")
-        material, groups, judged = StoredMaterial(self), gold_data.by_word(instances), []
+        material, groups, judged = StoredMaterial(self), by_word(instances), []
         for done, group in enumerate(groups.values(), 1):
             fold_of = folds_of(labels_of(group), folds, options.seed).tolist()
             found: dict[int, Judged] = {}
@@ -130,7 +131,7 @@ class Evaluating(Tagging):
         """The cross-validated accuracy of `naive-bayes` for every word, feature set and window."""
         from topicsig.models.naive_bayes import analyses, search
 
-        groups = gold_data.by_word(gold_data.load(examples, "train", key, encoding, self.progress.warn))
+        groups = by_word(gold_data.load(examples, "train", key, encoding, self.progress.warn))
         return [
             trial
             for word, group in groups.items()

@@ -5,10 +5,11 @@ from typing import Any
 
 from topicsig.errors import NotFoundError, TrainingError, UsageError
 from topicsig.files.text import Location
+from topicsig.grouping import by_word
 from topicsig.language.chinese import has_chinese
 from topicsig.lexicon.entries import Entry
 from topicsig.lexicon.senses import Sense, headword, read_senses
-from topicsig.lexicon.storage import Imported, by_word
+from topicsig.lexicon.storage import Imported
 from topicsig.workspace.base import as_list
 from topicsig.workspace.material import StoredMaterial
 from topicsig.workspace.tagging import Tagging

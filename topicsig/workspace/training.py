@@ -9,6 +9,7 @@ from topicsig.errors import InputError, PartialError, TrainingError, UsageError
 from topicsig.evaluation import gold
 from topicsig.files.folders import as_paths
 from topicsig.files.text import Location, open_text
+from topicsig.grouping import by_word
 from topicsig.language.chinese import has_chinese
 from topicsig.models import methods
 from topicsig.models.material import Options
@@ -119,7 +120,7 @@ class Training(SenseManagement, CorpusManagement):
     ) -> list[Trained]:
         """Learn words from labelled files, folders or `Instance`s. In a CoarseWSD folder that is the training split."""
         methods.module(method, methods.LABELLED)
-        groups = gold.by_word(gold.load(examples, "train", key, encoding, self.progress.warn))
+        groups = by_word(gold.load(examples, "train", key, encoding, self.progress.warn))
         material, trained = StoredMaterial(self), []
         for instances in groups.values():
             trained.append(self._save(methods.learn(method, instances, material, options or Options())))

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from typing import Any, cast
 from xml.etree import ElementTree
 
-from topicsig.corpus.documents import Document, Item, check_size
+from topicsig.corpus.documents import Document, Item, Unreadable, check_size
 from topicsig.corpus.formats.wikiextractor import without_variants
 from topicsig.errors import InputError
 from topicsig.files.text import TextFile
 
 _MAX_DEPTH = 100
+_MAX_OPEN = 2000  # the parser goes back over the page for each bracket that is not closed
 _NOT_PROSE = {"ref", "table", "gallery", "math", "references", "syntaxhighlight", "timeline"}
 _SIDE_LINK = re.compile(r"\s*(file|image|category|文件|档案|檔案|图像|圖像|分类|分類|[a-z-]{2,12}):", re.IGNORECASE)
 
@@ -68,4 +69,8 @@ def _pages(file: TextFile) -> Iterator[dict[str, str]]:
 def read(file: TextFile, field: str | None) -> Iterator[Item]:
     for page in _pages(file):
         if page.get("ns", "0") == "0" and "redirect" not in page:
-            yield Document(_prose(page.get("text", "")), page.get("title", ""))
+            markup, title = page.get("text", ""), page.get("title", "")
+            if sum(max(0, markup.count(a) - markup.count(b)) for a, b in ("{}", "[]", "<>")) > _MAX_OPEN:
+                yield Unreadable(f"the page {title!r} leaves more than {_MAX_OPEN:,} brackets open")
+            else:
+                yield Document(markup, title, prose=_prose)
