@@ -36,6 +36,10 @@ def test_both_stacks_give_the_same_samples_models_and_answers(embedded, server, 
     assert results[0] == results[1]
 
 
+def test_function_words_are_no_part_of_a_signature(trained):
+    assert not {"这里", "我们", "以及"} & {entry.chinese for entry in trained.signature("crane", top=200)}
+
+
 def test_tagging_needs_no_index(trained):
     trained._index.drop(*trained._index.names())
     assert senses_of(trained, samples.SENTENCES, explain=True) == list(samples.SENTENCES.values())

@@ -59,6 +59,7 @@ SEGMENTERS: dict[str, Callable[[str], list[str]]] = {
     "jieba": lambda text: _jieba().lcut(text, HMM=False),
 }
 DEFAULT_SEGMENTER = "rjieba"
+FUNCTION_TAGS = tuple("ucpryeo")
 
 
 def segment(normalised: str, segmenter: str = DEFAULT_SEGMENTER) -> list[str]:
@@ -84,7 +85,7 @@ def tag(word: str) -> str:
 
 def is_content(word: str) -> bool:
     """Whether it is Chinese, and not a particle, conjunction, preposition, pronoun or interjection."""
-    return bool(has_chinese(word)) and tag(word)[0] not in "ucpryeo"
+    return bool(has_chinese(word)) and not tag(word).startswith(FUNCTION_TAGS)
 
 
 @cache

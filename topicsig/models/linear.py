@@ -21,6 +21,7 @@ from topicsig.signatures.translation import Bridge
 # Each group's value, chosen by cross-validation on the training files. A higher value is a weaker penalty.
 CHINESE = {"character": 1.3, "sided": 1.1, "place": 1.0, "tag": 1.0, "clause": 0.6, "object": 3.0, "vector": 4.8}
 ENGLISH = {"word": 3.0, "place": 1.0, "vector": 4.0, "unlabelled": 0.15}
+_MANY_LABELS = 60
 _FOLDED_WORDS = 30_000
 _FOLDED_LEMMAS = 16_000
 _SIDES = {-1: "left", 1: "right"}
@@ -105,7 +106,9 @@ def _learn_english(
     start = np.equal.outer(base.senses, labels.senses).astype(float)
     centring = ENGLISH["unlabelled"] * (1 if start.any() else 6) * (np.eye(len(base.senses)) - 1 / len(base.senses))
     scores = first @ centring
-    duals = logistic_regression(kernel + scores @ scores.T, labels, first @ start)
+    # A few labels would be wasted on fitting only what it gets wrong, so they see little of its scores.
+    seen = len(first) / (len(first) + _MANY_LABELS)
+    duals = logistic_regression(kernel + scores @ scores.T, labels, seen * first @ start)
     mixing: Floats = start + centring @ scores.T @ duals
 
     table = dict(zip(names, (plain.T @ duals) * scale[:, None], strict=True))

@@ -143,7 +143,7 @@ def frequent_nouns(bridge: Bridge) -> list[str]:
     translations: Counter[str] = Counter()
     for word, frequency in zip(bridge.observed.words, bridge.observed.frequencies.tolist(), strict=True):
         if (concept := bridge.concepts.get(word)) and concept.tag in ("n", "ns"):
-            for lemma, weight in zip(concept.english[:3], concept.weights.tolist(), strict=False):
+            for lemma, weight in zip(concept.core, concept.weights.tolist(), strict=False):
                 weights[lemma] += weight * frequency
                 translations[lemma] += 1
     return [lemma for lemma, _ in weights.most_common() if translations[lemma] > 1 and lemma.isalpha()]

@@ -9,6 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from topicsig.arrays import Floats, Sparse
+from topicsig.language.chinese import FUNCTION_TAGS
 from topicsig.lexicon.concepts import Concept
 from topicsig.signatures.space import Space
 
@@ -55,7 +56,7 @@ class Bridge:
     def __init__(self, space: Space, concepts: Mapping[str, Concept]) -> None:
         self.observed = space  # as the corpus alone has it
         self.concepts = concepts
-        self.space = space = widen(space, concepts)
+        self.space = space = widen(space, (c.word for c in concepts.values() if not c.tag.startswith(FUNCTION_TAGS)))
         # Chinese text names many things in English, which then translate as themselves: iphone, dna, jazz.
         found = [
             (concept.english, concept.weights) if concept else ([word], _ONE) if word.isascii() else ([], _ONE[:0])
