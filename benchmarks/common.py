@@ -1,7 +1,6 @@
 """What the benchmarks share."""
 
 import dataclasses
-import gc
 import json
 import os
 import subprocess
@@ -16,11 +15,12 @@ import psutil
 
 from topicsig import Settings, Workspace
 from topicsig.files.text import open_text
+from topicsig.processes import collect_garbage_rarely
 
 sys.path.append(str(Path(__file__).parent.parent / "scripts"))
 import servers
 
-gc.set_threshold(1_000_000, 50, 50)  # as the command line does; the peers run under it too
+collect_garbage_rarely()  # as the command line does; the peers run under it too
 
 
 def markdown(rows):

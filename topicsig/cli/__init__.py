@@ -1,6 +1,5 @@
 """The command line. Commands parse, call the library and print; they import what they use when they run."""
 
-import gc
 import os
 import sys
 from collections.abc import Callable
@@ -10,6 +9,7 @@ import typer
 from topicsig.cli import corpus, lexicon, models, scoring, serving
 from topicsig.cli.output import complain
 from topicsig.errors import PartialError, TopicsigError, UsageError
+from topicsig.processes import collect_garbage_rarely
 
 
 def _group(help: str) -> typer.Typer:
@@ -77,8 +77,7 @@ def _options(
 
 
 def main() -> None:
-    # Loading a lexicon or tagging a file makes millions of small objects and almost no cycles.
-    gc.set_threshold(1_000_000, 50, 50)
+    collect_garbage_rarely()
     for stream in sys.stdout, sys.stderr:
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     try:

@@ -39,6 +39,9 @@ Encoders = Annotated[
         metavar="ROLE=NAME",
     ),
 ]
+Workers = Annotated[
+    int | None, option("Processes. By default, chosen for the cores and the job.", metavar="N")
+]
 Yes = Annotated[bool, option("Do not ask first.", "--yes", "-y")]
 
 

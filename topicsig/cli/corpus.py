@@ -10,6 +10,7 @@ from topicsig.cli.common import (
     Json,
     Method,
     SenseName,
+    Workers,
     Yes,
     argument,
     confirm,
@@ -36,7 +37,7 @@ def ingest(
     field: Annotated[str | None, option("The column or field that holds the text.", metavar="NAME")] = None,
     skip_bad_bytes: Annotated[bool, option("Take the sound passages of a damaged file.", "--skip-bad-bytes")] = False,
     segmenter: Annotated[str | None, option("For a new corpus: rjieba (the default) or jieba.", metavar="NAME")] = None,
-    workers: Annotated[int | None, option("Processes. By default, enough for every core.", metavar="N")] = None,
+    workers: Workers = None,
     json: Json = False,
 ) -> None:
     """Add Chinese text to a corpus. Run it again to resume, or to take changed files.

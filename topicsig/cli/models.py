@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterable
 from contextlib import ExitStack
+from functools import partial
 from typing import Annotated
 
 from topicsig.cli.common import (
@@ -17,6 +18,7 @@ from topicsig.cli.common import (
     Seed,
     SenseName,
     Word,
+    Workers,
     Yes,
     argument,
     confirm,
@@ -53,6 +55,7 @@ def train(
     ] = None,
     encoder: Encoders = None,
     encoding: Encoding = None,
+    workers: Workers = None,
     json: Json = False,
 ) -> None:
     """Train English words from the Chinese corpora, with no labels. A word with no senses gets proposed ones.
@@ -68,7 +71,12 @@ def train(
     with workspace() as opened:
         wanted = [*(words or ()), *(read_vocabulary(vocabulary, encoding) if vocabulary else ())]
         wanted += opened.ambiguous_nouns(top) if top else ()
-        report(lambda: opened.train(wanted, method=method, adapt=adapt or (), encoding=encoding, options=options), json)
+        report(
+            lambda: opened.train(
+                wanted, method=method, adapt=adapt or (), encoding=encoding, options=options, workers=workers
+            ),
+            json,
+        )
 
 
 def learn(

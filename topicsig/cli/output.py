@@ -5,7 +5,7 @@ import sys
 import time
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from typing import Any
 
 from topicsig.errors import UsageError
@@ -90,15 +90,21 @@ def print_json(rows: Iterable[Row]) -> None:
     sys.stdout.flush()
 
 
+def _as_rows(records: Iterable[Any]) -> Iterable[Row]:
+    records = iter(records)
+    first = list(islice(records, 1))
+    if not first or isinstance(first[0], dict):
+        return chain(first, records)
+    return map(dict, map(zip, repeat(first[0]._fields), chain(first, records)))
+
+
 def show(
     records: Iterable[Any], json: bool, csv: bool = False, table: Callable[[Iterable[Row]], None] = print_table
 ) -> None:
-    """Named tuples or mappings, in the form that the flags ask for."""
-    rows = (
-        record if isinstance(record, dict) else dict(zip(record._fields, record, strict=False)) for record in records
-    )
+    """Named tuples of one kind, or dicts, in the form that the flags ask for."""
     if json and csv:
         raise UsageError("Choose one of --json and --csv.")
+    rows = _as_rows(records)
     if json:
         print_json(rows)
     elif csv:

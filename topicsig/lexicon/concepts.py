@@ -1,6 +1,6 @@
 """Concepts: each Chinese word as a weighted set of English lemmas."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +27,10 @@ class Concept(NamedTuple):
         """The paper's set of translations: without the words that only occur in long explanations."""
         weights = self.weights.tolist()
         return [lemma for lemma, weight in zip(self.english, weights, strict=True) if weight >= _CORE * weights[0]]
+
+
+Concepts = Callable[[Iterable[str]], dict[str, Concept]]
+"""The concepts of those of the words that have one, in the words' order."""
 
 
 def _label(entries: Sequence[Entry]) -> str:

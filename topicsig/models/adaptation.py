@@ -13,7 +13,7 @@ from xxhash import xxh3_64_intdigest
 from topicsig.arrays import Floats, Sparse, softmax
 from topicsig.language import english
 from topicsig.models.model import Model
-from topicsig.models.occurrences import Instance, Occurrences, context_starts
+from topicsig.models.occurrences import Instance, Occurrences, context_starts, spans_of
 from topicsig.models.scoring import Scorer, Scratch, WindowScorer
 from topicsig.models.windows import Tokens, Vocabulary
 
@@ -38,9 +38,8 @@ def collect(blocks: Iterable[tuple[str, bool]], words: Sequence[str]) -> dict[st
     for text, lines in blocks:
         tokens = Tokens(text, vocabulary)
         hits = np.flatnonzero(tokens.targets >= 0)
-        bounds = np.array([*context_starts(text, lines), len(text)])
-        context = bounds.searchsorted(tokens.starts[hits], "right")
-        spans = np.column_stack([tokens.starts[hits], tokens.ends[hits], bounds[context - 1], bounds[context]])
+        bounds = np.array([*context_starts(text, lines), len(text) + 1])
+        spans = spans_of(tokens.starts[hits], tokens.ends[hits], bounds)
         for number, (left, form, right) in zip(
             tokens.targets[hits], Occurrences(text, spans, None).snippets(), strict=True
         ):

@@ -65,12 +65,13 @@ def _counts(rows: Sequence[Sequence[int]], width: int) -> Sparse:
 def train(senses: Sequence[Sense], material: Material, options: Options, unlabelled: Sequence[Instance]) -> Model:
     if unlabelled:
         raise UsageError("context-group follows the paper, which does not adapt. Use --method topical.")
-    word, concepts = senses[0].word, material.concepts()
+    word = senses[0].word
     cap, window, dimensions = options.cap or CAP, options.window or WINDOW, options.dimensions or DIMENSIONS
 
     # 1 to 3
     hits = [material.fetch(retrieval.terms_of(sense), cap) for sense in senses]
     retrieval.require_contexts(senses, list(map(len, hits)), material.warn)
+    concepts = material.concepts(chain.from_iterable(hit.words for own in hits for hit in own))
     contexts = [[content_words(hit, concepts, window) for hit in own] for own in hits]
 
     # 4: Chinese words with the same translations are one concept.
@@ -110,7 +111,7 @@ def train(senses: Sequence[Sense], material: Material, options: Options, unlabel
         np.zeros(len(senses)),
         vectors,
         [
-            with_examples(_signature(own, concepts), found[:EXAMPLES], concepts, material.sources)
+            with_examples(_signature(own, concepts), found[:EXAMPLES], material.concepts, material.sources)
             for own, found in zip(contexts, hits, strict=True)
         ],
         dimensions=[

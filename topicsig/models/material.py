@@ -1,6 +1,6 @@
 """What the methods learn from. They reach the index and the store through this alone."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Protocol
 
@@ -45,7 +45,7 @@ class Material(Protocol):
 
     def usages(self, word: str) -> list[Usage]: ...
 
-    def concepts(self) -> Mapping[str, Concept]: ...
+    def concepts(self, words: Iterable[str]) -> dict[str, Concept]: ...
 
     def bridge(self) -> "Bridge":
         """Its space is empty when no corpus has been ingested."""

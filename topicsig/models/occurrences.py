@@ -55,8 +55,10 @@ class Occurrences(NamedTuple):
         lows = accumulate((len(instance.text) + 1 for instance in instances), initial=0)
         rows = [(low + i.start, low + i.end, low, low + len(i.text)) for low, i in zip(lows, instances, strict=False)]
         spans = np.array(rows, np.int64).reshape(-1, 4)
-        english = not (instances and chinese.has_chinese(instances[0].word))
-        windows = Tokens(text, vocabulary).windows(*spans.T) if english else None
+        windows = None
+        if not (instances and chinese.has_chinese(instances[0].word)):
+            tokens = Tokens(text, vocabulary)
+            windows = tokens.windows(tokens.places(spans))
         return cls(text, spans, windows, [instance.given for instance in instances])
 
     def snippets(self) -> list[tuple[str, str, str]]:
@@ -70,6 +72,12 @@ class Occurrences(NamedTuple):
 
 def context_starts(text: str, lines: bool = False) -> list[int]:
     return [0, *(found.end() for found in (_ANY_BREAK if lines else _BREAK).finditer(text))]
+
+
+def spans_of(starts: Ints, ends: Ints, bounds: Ints) -> Ints:
+    """Occurrences with their contexts. `bounds` has each context's start, and one past the text's end."""
+    context = bounds.searchsorted(starts, "right")
+    return np.column_stack([starts, ends, bounds[context - 1], np.maximum(bounds[context] - 1, ends)])
 
 
 def blocks(chunks: Iterable[str], lines: bool = False) -> Iterator[str]:

@@ -145,8 +145,8 @@ class Tagger:
                 self._reset()
             tokens = Tokens(text, self._scratch.vocabulary)
             words, starts, ends = self._find(text, tokens)
-            context, items = bounds.searchsorted(starts, "right"), origins.searchsorted(starts, "right") - 1
-            spans = np.column_stack([starts, ends, bounds[context - 1], np.maximum(bounds[context] - 1, ends)])
+            spans, items = places.spans_of(starts, ends, bounds), origins.searchsorted(starts, "right") - 1
+            counted = tokens.places(spans)
             shown = np.column_stack([spans[:, :2] - origins[items, None] + offset, items + item])
             order = np.argsort(words, kind="stable")
             answers: list[Answer] = []
@@ -154,7 +154,7 @@ class Tagger:
                 word = self.words[words[same[0]]]
                 for at in range(0, len(same), _GROUP):
                     group = same[at : at + _GROUP]
-                    windows = None if word in self._chinese else tokens.windows(*spans[group].T)
+                    windows = None if word in self._chinese else tokens.windows(counted[group])
                     answers += self._answer(word, Occurrences(text, spans[group], windows), shown[group], asked)
         return list(map(answers.__getitem__, np.argsort(starts[order], kind="stable").tolist()))
 

@@ -105,7 +105,7 @@ def weigh(
         np.vstack([*extra.values(), weights[kept]]),
         _bias(senses, topics, bridge, settings),
         vectors,
-        [describe(topic, bridge, material.sources) for topic in topics],
+        [describe(topic, bridge, material.concepts, material.sources) for topic in topics],
     )
 
 

@@ -17,7 +17,10 @@ _PREFIXES = ("", "-2 ", "-1 ", "+1 ", "+2 ", "form ")
 KINDS = len(_PREFIXES)
 BAG = slice(0, 2 * WIDTH)
 _SLOT_KINDS = np.array([0] * 2 * WIDTH + list(range(1, KINDS)), np.int32)
-_SIDES = np.concatenate([-1 - np.arange(WIDTH), np.arange(WIDTH)])
+_HASH_SLOTS = 1 << 19
+_NEAR = np.array([place - (place > 0) for place in _PLACES], np.int32)
+_SIDES = np.concatenate([-1 - np.arange(WIDTH), np.arange(WIDTH)], dtype=np.int32)
+_DECAY = np.tile(1 / (1 + np.arange(WIDTH, dtype=np.float32) / HALF_DISTANCE), 2)
 
 
 class _Ids(dict[str, int]):
@@ -45,6 +48,7 @@ class Vocabulary(dict[bytes, int]):
         self._targets = {word: number for number, word in enumerate(targets)}
         self.ids = _Ids()
         self._rows = array("i")
+        self._hashed = np.zeros((_HASH_SLOTS, 2), np.int64)  # a feature's hash, and its id
 
     def __missing__(self, folded: bytes) -> int:
         token = folded[:100].decode("latin-1")
@@ -61,7 +65,13 @@ class Vocabulary(dict[bytes, int]):
         return np.frombuffer(self._rows, np.int32).reshape(-1, 4).take(numbers, axis=0)
 
     def encode(self, features: Sequence[str]) -> Ints:
-        return np.fromiter(map(self.ids.__getitem__, features), np.int32, len(features))
+        """Their ids. Models share most features, and one look-up of all their hashes is much faster than the dict."""
+        hashes = np.fromiter(map(hash, features), np.int64, len(features))
+        held, ids = self._hashed.take(hashes % _HASH_SLOTS, axis=0).T
+        new = np.flatnonzero(held != hashes)
+        ids[new] = [self.ids[features[number]] for number in new.tolist()]
+        self._hashed[hashes[new] % _HASH_SLOTS] = np.column_stack([hashes[new], ids[new]])
+        return ids.astype(np.int32)
 
     def word(self, feature: int) -> str:
         return self.ids.words[feature // KINDS]
@@ -80,7 +90,7 @@ class Windows(NamedTuple):
         values = (self.ids >= KINDS).astype(np.float32)
         bag = values[:, BAG]
         if decay:
-            bag *= np.tile(1 / (1 + np.arange(WIDTH, dtype=np.float32) / HALF_DISTANCE), 2)
+            bag *= _DECAY
         bag /= np.sqrt(np.einsum("ij,ij->i", bag, bag) + np.float32(0.5))[:, None]
         return values
 
@@ -110,18 +120,19 @@ class Tokens:
         self._content_starts = self.starts[content_places]
         self._content = np.append(lemmas[content_places], np.int32(0))
 
-    def windows(self, starts: Ints, ends: Ints, lows: Ints, highs: Ints) -> Windows:
-        """The windows of these spans, each cut off at its context's bounds."""
+    def places(self, spans: Ints) -> Ints:
+        """The four offsets of each span, counted in content words and then in tokens. Quickest in the text's order."""
+        counted = [starts.searchsorted(spans) for starts in (self._content_starts, self.starts)]
+        return np.hstack(counted, dtype=np.int32)
 
-        def around(places: Ints, lemmas: Ints, offsets: Ints) -> Ints:
-            low, first, last, high = (
-                places.searchsorted(at).astype(np.int32)[:, None] for at in (lows, starts, ends, highs)
-            )
-            slots = np.where(offsets < 0, first, last) + offsets.astype(np.int32)
+    def windows(self, places: Ints) -> Windows:
+        """The windows at these places, each cut off at its context's bounds."""
+
+        def around(counted: Ints, lemmas: Ints, offsets: Ints) -> Ints:
+            first, last, low, high = counted.T[:, :, None]
+            slots = np.where(offsets < 0, first, last) + offsets
             slots[(slots < low) | (slots >= high)] = -1
             return lemmas.take(slots)
 
-        bag = around(self._content_starts, self._content, _SIDES)
-        near = around(self.starts, self._lemmas, np.array([place - (place > 0) for place in _PLACES]))
-        form = self._forms[self.starts.searchsorted(starts), None]
-        return Windows(np.hstack([bag, near, form]) + _SLOT_KINDS)
+        bag, near = around(places[:, :4], self._content, _SIDES), around(places[:, 4:], self._lemmas, _NEAR)
+        return Windows(np.hstack([bag, near, self._forms.take(places[:, 4:5])]) + _SLOT_KINDS)

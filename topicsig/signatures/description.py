@@ -1,12 +1,12 @@
 """A sense's topic signature and example passages, for people to read."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from topicsig.arrays import strongest
 from topicsig.corpus.contexts import Hit
-from topicsig.lexicon.concepts import Concept
+from topicsig.lexicon.concepts import Concepts
 from topicsig.signatures.records import SIGNATURE_LENGTH, Signature
 from topicsig.signatures.topics import Topic
 from topicsig.signatures.translation import Bridge
@@ -15,18 +15,18 @@ EXAMPLES = 16
 Sources = Callable[[Sequence[Hit]], list[str]]
 
 
-def with_examples(
-    signature: Signature, hits: Sequence[Hit], concepts: Mapping[str, Concept], sources: Sources
-) -> Signature:
+def with_examples(signature: Signature, hits: Sequence[Hit], concepts: Concepts, sources: Sources) -> Signature:
+    held = concepts(word for hit in hits for word in hit.words if len(word) > 1)
+
     def english(hit: Hit) -> str:
-        known = (concepts[word] for word in hit.words if len(word) > 1 and word in concepts)
+        known = (held[word] for word in hit.words if word in held)
         return " ".join(dict.fromkeys(lemma for concept in known for lemma in concept.english[:2]))
 
     texts = [hit.passage.text for hit in hits]
     return signature._replace(examples=texts, example_sources=sources(hits), example_lemmas=list(map(english, hits)))
 
 
-def describe(topic: Topic, bridge: Bridge, sources: Sources) -> Signature:
+def describe(topic: Topic, bridge: Bridge, concepts: Concepts, sources: Sources) -> Signature:
     """Concepts by their share of the sense's contexts times the log of how far that exceeds the corpus's."""
     columns, counts = np.unique(topic.matrix.indices, return_counts=True)
     shares = (topic.weights @ topic.matrix)[columns]
@@ -34,12 +34,11 @@ def describe(topic: Topic, bridge: Bridge, sources: Sources) -> Signature:
     # One passage is weak evidence, whatever the ratio. So is a word that the space puts far from the sense.
     fit = np.maximum(bridge.space.vectors[columns] @ topic.vector, 0)
     weights = shares * np.log(np.maximum(shares / bridge.background[columns], 1)) * fit * counts / (counts + 2)
+    places = {bridge.space.words[columns[n]]: n for n in strongest(weights, 2 * SIGNATURE_LENGTH) if weights[n] > 0}
     rows: dict[str, tuple[str, float, int]] = {}
-    for place in strongest(weights, 2 * SIGNATURE_LENGTH).tolist():
-        word = bridge.space.words[columns[place]]
-        if weights[place] > 0 and len(rows) < SIGNATURE_LENGTH and word in bridge.concepts:
-            rows.setdefault(
-                bridge.concepts[word].label, (word, round(100 * float(weights[place]), 4), int(counts[place]))
-            )
+    for word, concept in concepts(places).items():
+        if len(rows) < SIGNATURE_LENGTH:
+            place = places[word]
+            rows.setdefault(concept.label, (word, round(100 * float(weights[place]), 4), int(counts[place])))
     signature = Signature(len(topic.hits), list(rows), *map(list, zip(*rows.values(), strict=True)))
-    return with_examples(signature, topic.best(EXAMPLES), bridge.concepts, sources)
+    return with_examples(signature, topic.best(EXAMPLES), concepts, sources)

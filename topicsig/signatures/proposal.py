@@ -10,6 +10,7 @@ import numpy as np
 
 from topicsig.arrays import Floats, unit
 from topicsig.language import english
+from topicsig.lexicon.concepts import Concepts
 from topicsig.lexicon.senses import Sense
 from topicsig.signatures import naming
 from topicsig.signatures.candidates import Usage
@@ -51,7 +52,7 @@ def candidates(usages: Sequence[Usage], bridge: Bridge, verbs: bool) -> list[Can
     """The best translations. One that is frequent and means little else makes the better query."""
     best: dict[str, Candidate] = {}
     for usage in usages:
-        frequency, concept = bridge.frequency(usage.word), bridge.concepts.get(usage.word)
+        frequency, concept = bridge.frequency(usage.word), usage.concept
         if frequency and concept and (verbs or not usage.is_verb):
             # A single character is more often part of a word or a name than a word itself.
             plainness = (0.5 if len(usage.word) == 1 else 1) / max(1, len(concept.core) - 1) ** 0.4
@@ -70,7 +71,7 @@ def _strength(group: Group) -> float:
 def _vector(usage: Usage, bridge: Bridge) -> Floats:
     """Characters help to place a rare word, but must not pull 鼠标 (the device) to 老鼠 (the animal)."""
     trust = bridge.frequency(usage.word) / 50
-    return unit(trust * bridge.observed.vector(usage.word) + bridge.space.vector(usage.word))
+    return unit(trust * bridge.observed[bridge.space.positions[usage.word]] + bridge.space.vector(usage.word))
 
 
 def _centre(group: Group, bridge: Bridge) -> Floats:
@@ -100,14 +101,15 @@ def _clusters(found: Group, bridge: Bridge, entries: Entries) -> list[Group]:
     return groups
 
 
-def _is_minor(usage: Usage, bridge: Bridge) -> bool:
+def _is_minor(usage: Usage) -> bool:
     """Whether the translation's passages will mostly be about its other meanings."""
-    others = len(bridge.concepts[usage.word].english) - len(usage.others) - 1
+    assert usage.concept
+    others = len(usage.concept.english) - len(usage.others) - 1
     return usage.rank > 0 or others > 4 if len(usage.word) == 1 else usage.rank > 1 and others > 3
 
 
-def _is_sense(group: Group, usages: Sequence[Usage], bridge: Bridge) -> bool:
-    if all(_is_minor(usage, bridge) for usage, _ in group):
+def _is_sense(group: Group, usages: Sequence[Usage]) -> bool:
+    if all(_is_minor(usage) for usage, _ in group):
         return False
     if any(not usage.others for usage, _ in group) or len({usage.others[0] for usage, _ in group}) > 1:
         return True
@@ -120,7 +122,7 @@ def propose(usages: Sequence[Usage], bridge: Bridge, entries: Entries) -> list[S
     """Up to six senses of the usages' English word. Lone phrases, and then verbs, come in only to make up two."""
     for doubtful, verbs in (False, False), (True, False), (False, True):
         clusters = _clusters(candidates(usages, bridge, verbs), bridge, entries)
-        groups = sorted((g for g in clusters if doubtful or _is_sense(g, usages, bridge)), key=_strength, reverse=True)
+        groups = sorted((g for g in clusters if doubtful or _is_sense(g, usages)), key=_strength, reverse=True)
         groups = [g for g, least in zip(groups, _NOISE, strict=False) if _strength(g) >= least * _strength(groups[0])]
         if len(groups) > 1:
             break
@@ -137,13 +139,13 @@ def propose(usages: Sequence[Usage], bridge: Bridge, entries: Entries) -> list[S
     return senses
 
 
-def frequent_nouns(bridge: Bridge) -> list[str]:
+def frequent_nouns(bridge: Bridge, concepts: Concepts) -> list[str]:
     """English nouns with several translations, by how frequent those are in the corpus."""
     weights: Counter[str] = Counter()
     translations: Counter[str] = Counter()
-    for word, frequency in zip(bridge.observed.words, bridge.observed.frequencies.tolist(), strict=True):
-        if (concept := bridge.concepts.get(word)) and concept.tag in ("n", "ns"):
+    for word, concept in concepts(bridge.space.words[: len(bridge.observed)]).items():
+        if concept.tag in ("n", "ns"):
             for lemma, weight in zip(concept.core, concept.weights.tolist(), strict=False):
-                weights[lemma] += weight * frequency
+                weights[lemma] += weight * bridge.frequency(word)
                 translations[lemma] += 1
     return [lemma for lemma, _ in weights.most_common() if translations[lemma] > 1 and lemma.isalpha()]

@@ -54,8 +54,7 @@ def synonyms(
     """For each sense, the word's other translations that mean little else and lie clearly nearest to it."""
     taken = {term for sense in senses for term in terms_of(sense)}
     found: list[list[Query]] = [[] for _ in senses]
-    for word in dict.fromkeys(usage.word for usage in usages if len(usage.others) <= 1 and not usage.is_name):
-        concept = bridge.concepts.get(word)
+    for word, concept in {u.word: u.concept for u in usages if len(u.others) <= 1 and not u.is_name}.items():
         if word in taken or len(word) < 2 or word not in bridge.space.positions or not concept or len(concept.core) > 3:
             continue
         similarity = anchors @ bridge.space.vector(word)

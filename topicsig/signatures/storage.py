@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
-import numpy as np
-
 from topicsig.corpus.storage import Corpora
 from topicsig.index import KEYS, Index
 from topicsig.lexicon.storage import Lexicon
 from topicsig.progress import Progress
 from topicsig.signatures import space
-from topicsig.signatures.space import Space, build_space
+from topicsig.signatures.packing import pack, unpack
+from topicsig.signatures.space import build_space
+from topicsig.signatures.translation import Bridge
 from topicsig.store import Database
 
 TOLERATED_CHANGE = 0.1
@@ -30,14 +30,11 @@ def current_revision(database: Database, corpora: Corpora, lexicon: Lexicon) -> 
     return rows[0][0] if changed <= (TOLERATED_CHANGE * total if total > _ALWAYS_REBUILT else 0) else None
 
 
-def load_space(database: Database) -> Space:
-    with database.transaction():
-        [(sentences,)] = database.query("SELECT sentences FROM space")
-        rows = database.query("SELECT word, sentences, vector FROM space_concepts ORDER BY position")
-    words, frequencies, vectors = zip(*rows, strict=True) if rows else ((), (), [np.zeros(0, np.float32)])
-    return Space(
-        list(words), np.array(frequencies, int), np.concatenate(vectors).reshape(len(rows), len(vectors[0])), sentences
-    )
+def load_bridge(database: Database) -> Bridge:
+    parts: dict[str, list[bytes]] = {}
+    for name, _, data in sorted(database.query("SELECT name, part, data FROM space_arrays")):
+        parts.setdefault(name, []).append(data)
+    return unpack(parts)
 
 
 def _reported(items: Iterable[Item], task: str, total: int, progress: Progress) -> Iterator[Item]:
@@ -48,10 +45,8 @@ def _reported(items: Iterable[Item], task: str, total: int, progress: Progress) 
     progress.advance(task, total, total)
 
 
-def rebuild_space(
-    database: Database, corpora: Corpora, index: Index, lexicon: Lexicon, progress: Progress
-) -> tuple[int, Space]:
-    """The new revision and its space. A large corpus is sampled by key."""
+def rebuild_space(database: Database, corpora: Corpora, index: Index, lexicon: Lexicon, progress: Progress) -> int:
+    """Returns the new revision. A large corpus is sampled by key."""
     with database.transaction():
         sizes, scope, lexicon_revision = corpora.sizes(), corpora.scope(corpora.select()), lexicon.revision
     total = sum(sizes.values())
@@ -62,13 +57,15 @@ def rebuild_space(
         lexicon.words(),
         lambda done, words: progress.advance("Concept space: words", done, words),
     )
+    bridge = Bridge.join(built, lexicon.concepts())
     with database.transaction(write=True):
         [revision] = database.take_ids("space")
-        database.query("DELETE FROM space")
-        database.query("DELETE FROM space_concepts")
+        for table in "space", "space_concepts", "space_arrays":
+            database.query(f"DELETE FROM {table}")
         database.insert("space", [(revision, lexicon_revision, built.sentences, list(sizes), list(sizes.values()))])
         rows = zip(built.words, built.frequencies.tolist(), neighbours, built.vectors, strict=True)
         database.insert(
             "space_concepts", ((n, word, count, *near, vector) for n, (word, count, near, vector) in enumerate(rows))
         )
-    return revision, built
+        database.insert("space_arrays", pack(bridge))
+    return revision

@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, count
+from typing import Self
 
 import numpy as np
 from scipy import sparse
@@ -50,13 +52,18 @@ def widen(space: Space, words: Iterable[str]) -> Space:
     return Space(every, frequencies, vectors, space.sentences)
 
 
+@dataclass(frozen=True)
 class Bridge:
-    """A concept space and a lexicon, joined. `matrix` has a row for each English lemma."""
+    """A concept space and a lexicon, joined."""
 
-    def __init__(self, space: Space, concepts: Mapping[str, Concept]) -> None:
-        self.observed = space  # as the corpus alone has it
-        self.concepts = concepts
-        self.space = space = widen(space, (c.word for c in concepts.values() if not c.tag.startswith(FUNCTION_TAGS)))
+    space: Space  # widened
+    observed: Floats  # the vectors of its first words, as the corpus alone has them
+    lemmas: list[str]
+    matrix: Sparse  # lemmas by the space's words
+
+    @classmethod
+    def join(cls, observed: Space, concepts: Mapping[str, Concept]) -> Self:
+        space = widen(observed, (c.word for c in concepts.values() if not c.tag.startswith(FUNCTION_TAGS)))
         # Chinese text names many things in English, which then translate as themselves: iphone, dna, jazz.
         found = [
             (concept.english, concept.weights) if concept else ([word], _ONE) if word.isascii() else ([], _ONE[:0])
@@ -66,12 +73,16 @@ class Bridge:
         rows: dict[str, int] = defaultdict(count().__next__)
         indices = np.fromiter(map(rows.__getitem__, chain.from_iterable(lemmas)), np.int32)
         cells = np.concatenate(weights), indices, np.cumsum(np.fromiter(map(len, lemmas), np.int32), dtype=np.int32)
-        self.lemmas, self.rows = list(rows), dict(rows)
-        self.matrix: Sparse = sparse.csc_array(cells, (len(rows), len(space.words))).tocsr()
+        return cls(space, observed.vectors, list(rows), sparse.csc_array(cells, (len(rows), len(space.words))).tocsr())
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        return dict(zip(self.lemmas, count()))
 
     def frequency(self, word: str) -> int:
-        position = self.observed.positions.get(word)
-        return 0 if position is None else int(self.observed.frequencies[position])
+        """In the corpus."""
+        position = self.space.positions.get(word, len(self.observed))
+        return int(self.space.frequencies[position]) if position < len(self.observed) else 0
 
     @cached_property
     def background(self) -> Floats:

@@ -9,10 +9,11 @@ from topicsig.corpus import health
 from topicsig.corpus.documents import ReadOptions
 from topicsig.corpus.report import IngestReport
 from topicsig.corpus.storage import CorpusSummary
-from topicsig.errors import PartialError, UsageError
+from topicsig.errors import PartialError
 from topicsig.files.folders import as_paths
 from topicsig.files.text import Location
 from topicsig.models.storage import list_models
+from topicsig.processes import check_workers
 from topicsig.workspace.base import Base
 
 if TYPE_CHECKING:
@@ -67,8 +68,7 @@ class CorpusManagement(Base):
     ) -> IngestReport:
         from topicsig.corpus.ingest import Ingest
 
-        if workers is not None and not 1 <= workers <= 256:
-            raise UsageError("--workers must be from 1 to 256.")
+        check_workers(workers)
         self._index.names()  # a server that is down should fail before the store has a corpus for it
         corpus = self._corpora.ensure(name, segmenter)
         health.prepare(self._corpora, self._index, corpus)

@@ -1,6 +1,6 @@
 """The workspace as the methods see it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -18,8 +18,9 @@ if TYPE_CHECKING:
 class StoredMaterial:
     """For one job: it sees the corpora and the concept space as they are at its start."""
 
-    def __init__(self, workspace: Tagging) -> None:
-        self._workspace = workspace
+    def __init__(self, workspace: Tagging, builds: bool = True) -> None:
+        """Unless it `builds`, it takes the concept space that is stored, however old."""
+        self._workspace, self._builds, self.settings = workspace, builds, workspace.settings
         self._warned: set[str] = set()
 
     @cached_property
@@ -34,11 +35,19 @@ class StoredMaterial:
         return [source for _, source in self._workspace._places(hits, folders=False)]
 
     def usages(self, word: str) -> list[Usage]:
-        return usages(word, self._workspace._lexicon.holding(word))
+        entries = self._workspace._lexicon.holding(word)
+        return usages(word, entries, self.concepts(entry.word for entry in entries))
 
-    def concepts(self) -> Mapping[str, Concept]:
-        lexicon = self._workspace._lexicon
-        return self._workspace._kept("concepts", lexicon.revision, lexicon.concepts)
+    @cached_property
+    def _concepts(self) -> dict[str, Concept | None]:
+        """Those that have been asked for."""
+        return self._workspace._kept("concepts", self._workspace._lexicon.revision, dict)
+
+    def concepts(self, words: Iterable[str]) -> dict[str, Concept]:
+        held, wanted = self._concepts, dict.fromkeys(words)
+        if missing := [word for word in wanted if word not in held]:
+            held |= dict.fromkeys(missing) | self._workspace._lexicon.concepts(missing)
+        return {word: concept for word in wanted if (concept := held[word])}
 
     def bridge(self) -> "Bridge":
         return self._bridge
@@ -46,14 +55,12 @@ class StoredMaterial:
     @cached_property
     def _bridge(self) -> "Bridge":
         from topicsig.signatures import storage
-        from topicsig.signatures.translation import Bridge
 
         workspace = self._workspace
         database, corpora, lexicon = workspace._database, workspace._corpora, workspace._lexicon
-        if (revision := storage.current_revision(database, corpora, lexicon)) is None:
-            revision, space = storage.rebuild_space(database, corpora, workspace._index, lexicon, workspace.progress)
-            return workspace._kept("bridge", revision, lambda: Bridge(space, self.concepts()))
-        return workspace._kept("bridge", revision, lambda: Bridge(storage.load_space(database), self.concepts()))
+        if (revision := storage.current_revision(database, corpora, lexicon)) is None and self._builds:
+            revision = storage.rebuild_space(database, corpora, workspace._index, lexicon, workspace.progress)
+        return workspace._kept("bridge", revision, lambda: storage.load_bridge(database))
 
     def unlabelled(self, word: str) -> Model | None:
         workspace = self._workspace

@@ -1,7 +1,8 @@
 """Making models, with labels and without."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import closing
 from typing import NamedTuple
 
 from topicsig.corpus.report import IngestReport
@@ -15,10 +16,12 @@ from topicsig.models import methods
 from topicsig.models.material import Options
 from topicsig.models.model import Model
 from topicsig.models.storage import save_model
+from topicsig.processes import check_workers
 from topicsig.workspace.base import as_list
 from topicsig.workspace.corpora import CorpusManagement
 from topicsig.workspace.material import StoredMaterial
 from topicsig.workspace.senses import SenseManagement, english_headword
+from topicsig.workspace.workers import Job, train_all, worker_count
 
 
 class Trained(NamedTuple):
@@ -53,6 +56,7 @@ class Training(SenseManagement, CorpusManagement):
         adapt: Location | Iterable[Location] = (),
         encoding: str | None = None,
         options: Options | None = None,
+        workers: int | None = None,
     ) -> list[Trained]:
         """Train English words from the corpora, with no labels. A word with no senses gets proposed ones.
 
@@ -62,7 +66,8 @@ class Training(SenseManagement, CorpusManagement):
         from topicsig.models.adaptation import collect
 
         methods.module(method, methods.UNLABELLED)  # an unknown method or a missing extra fails before any work
-        material, trained, problems, wanted = StoredMaterial(self), [], [], []
+        check_workers(workers)
+        material, problems, wanted = StoredMaterial(self), [], []
         for word in as_list(words):
             try:
                 wanted.append(english_headword(word))
@@ -72,18 +77,28 @@ class Training(SenseManagement, CorpusManagement):
         paths = as_paths(adapt)
         unlabelled = collect(gold.unlabelled_text(paths, encoding), wanted) if paths and wanted else {}
         self._search()
-        for done, word in enumerate(wanted):
-            self.progress.advance("Training", done, len(wanted))
-            if paths and not unlabelled[word]:
-                material.warn(f"{word!r} is not in the text to adapt to, so it is trained without.")
-            try:
-                senses = self._senses_or_proposal(word, material)
-                model = methods.train(method, senses, material, options or Options(), unlabelled.get(word, ()))
-                trained.append(self._save(model))
-            except TrainingError as error:
-                problems.append(str(error))
+        trained: list[Trained] = []
+        failed: dict[str, TrainingError] = {}
+
+        def jobs() -> Iterator[tuple[str, Job]]:
+            for word in wanted:
+                self.progress.advance("Training", len(trained) + len(failed), len(wanted))
+                if paths and not unlabelled[word]:
+                    material.warn(f"{word!r} is not in the text to adapt to, so it is trained without.")
+                try:
+                    yield word, (self._senses_or_proposal(word, material), unlabelled.get(word, ()))
+                except TrainingError as error:
+                    failed[word] = error
+
+        workers = workers or worker_count(method, len(wanted))
+        with closing(train_all(jobs(), material, method, options or Options(), workers)) as outcomes:
+            for word, outcome in outcomes:
+                if isinstance(outcome, Model):
+                    trained.append(self._save(outcome))
+                else:
+                    failed[word] = outcome
         self.progress.advance("Training", len(wanted), len(wanted))
-        if problems:
+        if problems := problems + [str(failed[word]) for word in wanted if word in failed]:
             raise PartialError(problems, trained)
         return trained
 
@@ -94,7 +109,7 @@ class Training(SenseManagement, CorpusManagement):
         self._search()
         material = StoredMaterial(self)
         found: list[str] = []
-        for word in frequent_nouns(material.bridge()):
+        for word in frequent_nouns(material.bridge(), material.concepts):
             if len(found) >= count:
                 break
             self.progress.advance("Proposing senses", len(found), count)

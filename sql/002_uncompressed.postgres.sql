@@ -1,0 +1,2 @@
+-- Vectors do not compress, and trying is slow.
+ALTER TABLE space_arrays ALTER data SET STORAGE EXTERNAL;

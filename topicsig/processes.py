@@ -1,0 +1,82 @@
+"""Worker processes that do a stream of jobs, and end when their parent does."""
+
+import gc
+import os
+import signal
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from functools import cache
+from typing import Any, TypeVar
+
+from topicsig.errors import StackError, UsageError
+
+Ticket = TypeVar("Ticket")
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+_worker: Callable[[], Callable[[Any], Any]]  # set in worker processes alone
+
+
+def collect_garbage_rarely() -> None:
+    """For a process of our own. Reading text makes millions of small objects and almost no cycles."""
+    gc.set_threshold(1_000_000, 50, 50)
+
+
+def cores() -> int:
+    """Those that this process may use, which in a container can be fewer than the machine's."""
+    import loky
+
+    return int(loky.cpu_count())
+
+
+def check_workers(workers: int | None) -> None:
+    if workers is not None and not 1 <= workers <= 256:
+        raise UsageError("--workers must be from 1 to 256.")
+
+
+def _start(make_worker: Callable[[], Callable[[Any], Any]], parent: int) -> None:
+    global _worker
+
+    def follow_parent() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.1)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if hasattr(os, "nice"):
+        os.nice(5)  # the parent feeds all the others, so it should never wait for a core
+    threading.Thread(target=follow_parent, daemon=True).start()
+    collect_garbage_rarely()
+    _worker = cache(make_worker)  # made during the first job, so that an error in it reaches the parent
+
+
+def _work(job: Any) -> Any:
+    return _worker()(job)
+
+
+def in_order(
+    jobs: Iterable[tuple[Ticket, Job]], make_worker: Callable[[], Callable[[Job], Result]], workers: int
+) -> Generator[tuple[Ticket, Result], None, None]:
+    """Each job's result, with its ticket, which stays in this process. Only a few jobs are in memory at a time."""
+    # Unlike multiprocessing, loky neither forks the caller's threads nor runs their script again.
+    import loky
+
+    one_thread = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
+    pool = loky.ProcessPoolExecutor(workers, initializer=_start, initargs=(make_worker, os.getpid()), env=one_thread)
+    running: deque[tuple[Ticket, loky.Future]] = deque()
+    try:
+        for ticket, job in jobs:
+            running.append((ticket, pool.submit(_work, job)))
+            while len(running) > 2 * workers or (running and running[0][1].done()):
+                ticket, future = running.popleft()
+                yield ticket, future.result()
+        for ticket, future in running:
+            yield ticket, future.result()
+    except loky.BrokenProcessPool:
+        raise StackError(
+            "A worker was killed, perhaps for want of memory. Run this again with fewer --workers."
+        ) from None
+    finally:
+        pool.shutdown(kill_workers=not all(future.done() for _, future in running))

@@ -1,0 +1,54 @@
+"""A bridge as named bytes. Joining the space to the lexicon takes several times as long as loading the result."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+import orjson
+from scipy import sparse
+
+from topicsig.arrays import Floats
+from topicsig.signatures.space import Space
+from topicsig.signatures.translation import Bridge
+
+_PART_BYTES = 1 << 22
+_ONE = 32767  # a vector's cells are from -1 to 1, and are kept as 16-bit fractions
+
+
+def pack(bridge: Bridge) -> Iterator[tuple[str, int, bytes]]:
+    """Each array's name, with its parts by number."""
+    space, matrix = bridge.space, bridge.matrix
+    head = space.words, bridge.lemmas, len(bridge.observed), space.vectors.shape[1], space.sentences
+    packed = {
+        "head": orjson.dumps(head),
+        "frequencies": space.frequencies.astype("<i8").tobytes(),
+        "vectors": np.rint(space.vectors * _ONE).astype("<i2").tobytes(),
+        "observed": np.rint(bridge.observed * _ONE).astype("<i2").tobytes(),
+        "weights": matrix.data.astype("<f4").tobytes(),
+        "columns": matrix.indices.astype("<i4").tobytes(),
+        "rows": matrix.indptr.astype("<i4").tobytes(),
+    }
+    for name, data in packed.items():
+        for number, start in enumerate(range(0, len(data) or 1, _PART_BYTES)):
+            yield name, number, data[start : start + _PART_BYTES]
+
+
+def _vectors(parts: Sequence[bytes], shape: tuple[int, int]) -> Floats:
+    cells = np.empty(shape[0] * shape[1], np.float32)
+    for number, part in enumerate(parts):
+        fractions = np.frombuffer(part, "<i2")
+        np.multiply(fractions, np.float32(1 / _ONE), out=cells[number * _PART_BYTES // 2 :][: len(fractions)])
+    return cells.reshape(shape)
+
+
+def unpack(parts: Mapping[str, Sequence[bytes]]) -> Bridge:
+    words, lemmas, observed, dimensions, sentences = orjson.loads(b"".join(parts["head"]))
+    frequencies, weights, columns, rows = (
+        np.frombuffer(bytearray().join(parts[name]), kind)
+        for name, kind in (("frequencies", "<i8"), ("weights", "<f4"), ("columns", "<i4"), ("rows", "<i4"))
+    )
+    return Bridge(
+        Space(words, frequencies, _vectors(parts["vectors"], (len(words), dimensions)), sentences),
+        _vectors(parts["observed"], (observed, dimensions)),
+        lemmas,
+        sparse.csr_array((weights, columns, rows), (len(lemmas), len(words))),
+    )
