@@ -9,6 +9,7 @@ import pytest
 import samples
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 from topicsig import Instance, Options
@@ -17,7 +18,9 @@ from topicsig.language import chinese, english
 from topicsig.models import adaptation, naive_bayes, windows
 from topicsig.models.labels import Labels, folds_of, labels_of, logistic_regression
 from topicsig.models.occurrences import Analysed, Occurrences
-from topicsig.signatures.space import build_space
+from topicsig.signatures import packing
+from topicsig.signatures.space import build_space, shared_sentences
+from topicsig.signatures.translation import Bridge
 
 
 def test_the_space_counts_shared_sentences_once_whatever_their_order():
@@ -32,6 +35,40 @@ def test_the_space_counts_shared_sentences_once_whatever_their_order():
     assert min(own) > max(other)
     again, _ = build_space(passages[::-1] + passages[:50], set(), lambda *_: None)
     assert again.words == space.words and np.array_equal(again.vectors, space.vectors)
+
+
+@pytest.mark.parametrize("gathered", [1, 7, 1000])
+def test_shared_sentences_is_the_matrix_product(monkeypatch, gathered):
+    monkeypatch.setattr("topicsig.signatures.space._GATHERED", gathered)
+    holds = np.random.default_rng(0).random((40, 12)) < 0.3
+    holds[:, [0, 5, 11]] = False
+    counts = shared_sentences(sparse.csr_array(holds.T), sparse.csr_array(holds[:, :8]))
+    assert np.array_equal(counts, holds.T.astype(int) @ holds[:, :8])
+
+
+def test_a_packed_bridge_comes_back(embedded, monkeypatch):
+    monkeypatch.setattr(packing, "_PART_BYTES", 1000)
+    passages = enumerate(" ".join(chinese.segment(text)) for text in samples.documents())
+    bridge = Bridge.join(build_space(passages, set(), lambda *_: None)[0], embedded._lexicon.concepts())
+    parts = {}
+    for name, _, data in packing.pack(bridge):
+        parts.setdefault(name, []).append(data)
+    back = packing.unpack(parts)
+    assert len(parts["vectors"]) > 1 and len(back.observed) < len(back.space.words)
+    assert (back.space.words, back.lemmas) == (bridge.space.words, bridge.lemmas)
+    assert np.array_equal(back.space.frequencies, bridge.space.frequencies)
+    assert np.array_equal(back.matrix.toarray(), bridge.matrix.toarray())
+    assert np.allclose(back.space.vectors, bridge.space.vectors, atol=2e-5)
+    assert np.allclose(back.observed, bridge.observed, atol=2e-5)
+
+
+def test_features_keep_their_ids_where_their_hashes_share_a_slot(monkeypatch):
+    monkeypatch.setattr(windows, "_HASH_SLOTS", 8)
+    vocabulary, rng = windows.Vocabulary(), random.Random(0)
+    features = [f"{place}word{number}" for place in ("", "-1 ", "form ") for number in range(10)]
+    for _ in range(20):
+        chosen = rng.choices(features, k=rng.randrange(15))
+        assert list(map(vocabulary.name, vocabulary.encode(chosen).tolist())) == chosen
 
 
 def test_context_group_follows_the_papers_steps(embedded, corpus_file):

@@ -1,6 +1,7 @@
 import numpy as np
 import psycopg
 import pytest
+import samples
 from conftest import run
 
 from topicsig import StackError, Workspace
@@ -35,7 +36,22 @@ def test_a_newer_store_is_refused_and_untouched(workspace):
     with pytest.raises(StackError, match="newer topicsig"):
         open_store(workspace.settings)
     assert "Upgrade" in run(workspace, "status", status=1).err
-    assert database.query("SELECT version FROM migrations ORDER BY 1") == [(1,), (999,)]
+    assert database.query("SELECT version FROM migrations ORDER BY 1") == [(1,), (2,), (999,)]
+
+
+def test_a_store_of_format_1_opens_whole_and_trains(trained):
+    def contents(workspace):
+        counts = sorted(workspace._database.query("SELECT * FROM cooccurrences"))
+        return counts, workspace.senses(), list(workspace.disambiguate(samples.SENTENCES, explain=True))
+
+    before = contents(trained)
+    with trained._database.transaction(write=True):
+        trained._database.query("DROP TABLE space_arrays")
+        trained._database.query("DELETE FROM migrations WHERE version > 1")
+    with Workspace(trained.settings) as upgraded:
+        assert contents(upgraded) == before
+        upgraded.train(["crane", "tank"])
+        assert contents(upgraded) == before
 
 
 def test_a_schema_of_another_program_is_refused(server):

@@ -2,7 +2,7 @@ import pytest
 import samples
 from conftest import teach
 
-from topicsig import NotFoundError, Options, PartialError, Sense, Workspace, as_senseval
+from topicsig import NotFoundError, Options, PartialError, Sense, StackError, Workspace, as_senseval
 from topicsig.models import storage
 from topicsig.signatures import space
 
@@ -60,6 +60,28 @@ def test_empty_and_thin_senses_and_one_word_not_stopping_the_others(trained):
         trained.train(["bass", "zzyzx", "two words", "bank"])
     assert [each.word for each in caught.value.result] == ["bank"]
     assert "'bank%river' of 'bank' (河岸) is thin: only 1 context" in trained.progress.warnings[-1]
+
+
+@pytest.mark.parametrize("method", ["topical", "context-group"])
+def test_workers_give_the_models_warnings_and_problems_of_one_process(trained, method):
+    trained.ingest_texts(["河岸上长满了芦苇。"])  # so the concept space is out of date
+    trained.set_senses([Sense("bass", "bass%fish", ["鲈鱼"]), Sense("bass", "bass%school", ["学校"])])
+    trained.set_senses([Sense("bank", "bank%money", ["银行"]), Sense("bank", "bank%river", ["河岸"])])
+    results = []
+    for workers in 2, 1:
+        trained.progress.warnings.clear()
+        with pytest.raises(PartialError) as caught:
+            trained.train(["tank", "bass", "zzyzx", "bank", "crane"], method=method, workers=workers)
+        answers = list(trained.disambiguate(samples.SENTENCES, explain=True))
+        results.append([caught.value.problems, caught.value.result, list(trained.progress.warnings), answers])
+    assert results[0] == results[1] and all(results[0])
+    assert trained._database.counter("space") == (2 if method == "topical" else 1)
+
+
+def test_a_failure_in_a_worker_is_a_clear_error(trained):
+    trained._index.drop(*trained._index.names())
+    with pytest.raises(StackError, match="topicsig repair"):
+        trained.train(["crane", "tank"], workers=2)
 
 
 def test_a_word_with_no_senses_gets_proposed_ones(workspace, corpus_file):

@@ -39,9 +39,7 @@ Encoders = Annotated[
         metavar="ROLE=NAME",
     ),
 ]
-Workers = Annotated[
-    int | None, option("Processes. By default, chosen for the cores and the job.", metavar="N")
-]
+Workers = Annotated[int | None, option("Processes. By default, chosen for the cores and the job.", metavar="N")]
 Yes = Annotated[bool, option("Do not ask first.", "--yes", "-y")]
 
 

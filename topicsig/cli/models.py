@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Iterable
 from contextlib import ExitStack
-from functools import partial
 from typing import Annotated
 
 from topicsig.cli.common import (

@@ -38,6 +38,10 @@ class Refused(StackError):
             message = f"Elasticsearch answered {status} ({self.kind}: {reason}). Check the cluster and run this again."
         super().__init__(message)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """How it travels from a worker process to the parent, which needs only the message."""
+        return StackError, self.args
+
 
 class _Backoff:
     def __init__(self, patience: float) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Container, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count, islice
+from itertools import count, islice, pairwise
 
 import numpy as np
 from scipy import sparse
@@ -24,7 +24,8 @@ NEIGHBOURS = 20
 PMI_SHIFT = 1.0
 SINGULAR_POWER = 0.2
 _BASIS_ROWS = 24_000
-_BLOCK = 1000
+_BLOCK = 1000  # words
+_GATHERED = 20_000  # sentences
 
 
 @dataclass(frozen=True)
@@ -94,6 +95,22 @@ def _incidence(passages: Iterable[tuple[int, str]], known: Container[str]) -> tu
     return [words[n] for n in kept], sparse.vstack(blocks, "csr")
 
 
+def shared_sentences(holders: Sparse, sentences: Sparse) -> Floats:
+    """`holders @ sentences` as counts, for two matrices of truth values.
+
+    Laying each word's sentences end to end, and letting `toarray` add them up, is five times as fast as the product.
+    """
+    counts = np.zeros((holders.shape[0], sentences.shape[1]), np.float32)
+    for start in range(0, holders.nnz, _GATHERED):
+        gathered = sentences[holders.indices[start : start + _GATHERED]]
+        first = holders.indptr.searchsorted(start, "right") - 1
+        last = holders.indptr.searchsorted(start + gathered.shape[0])
+        bounds = gathered.indptr[np.clip(holders.indptr[first : last + 1] - start, 0, gathered.shape[0])]
+        cells = gathered.data.astype(np.float32), gathered.indices, bounds
+        counts[first:last] += sparse.csr_array(cells, (last - first, sentences.shape[1])).toarray()
+    return counts
+
+
 def _basis(rows: list[Sparse]) -> Floats:
     """The leading right singular vectors of a sample of the rows, scaled to flatten their spectrum."""
     width = rows[0].shape[1]
@@ -123,7 +140,7 @@ def build_space(
     total = incidence.shape[0]
     if not words:
         return Space([], np.zeros(0, int), np.zeros((0, 1), np.float32), total), []
-    holders, frequent = incidence.T.tocsr(), incidence[:, :COLUMNS].astype(np.float32)
+    holders, frequent = incidence.T.tocsr(), incidence[:, :COLUMNS]
     lengths = np.diff(incidence.indptr).astype(float)
     del incidence
     columns = (holders[:COLUMNS] @ lengths) ** 0.75
@@ -132,15 +149,17 @@ def build_space(
     shift = np.float32(PMI_SHIFT * min(1, total / 60_000))
 
     def count_block(start: int) -> tuple[Sparse, Neighbours]:
-        counts = (holders[start : start + _BLOCK].astype(np.float32) @ frequent).toarray()
+        counts = shared_sentences(holders[start : start + _BLOCK], frequent)
         expected = np.maximum(counts.sum(axis=1, keepdims=True), 1) * columns
         pmi = np.log(np.maximum(counts / expected, np.exp(shift))) - shift
-        pmi[pmi < 1e-4] = 0
-        strength = pmi * np.sqrt(counts)
-        np.fill_diagonal(strength[:, start:], 0)
-        tops = [top[row[top] > 0] for row in strength for top in [strongest(row, NEIGHBOURS)]]
-        neighbours = [(top.tolist(), row[top].astype(int).tolist()) for top, row in zip(tops, counts, strict=True)]
-        return sparse.csr_array(pmi), neighbours
+        block = sparse.csr_array(pmi * (pmi >= 1e-4))
+        neighbours = []
+        for row, (low, high) in enumerate(pairwise(block.indptr.tolist())):
+            others = block.indices[low:high]
+            others = others[others != start + row]
+            top = others[strongest(pmi[row, others] * np.sqrt(counts[row, others]), NEIGHBOURS)]
+            neighbours.append((top.tolist(), counts[row, top].astype(int).tolist()))
+        return block, neighbours
 
     rows: list[Sparse] = []
     neighbours: Neighbours = []
