@@ -3,6 +3,7 @@
 import dataclasses
 import json
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -39,6 +40,11 @@ def timed(call):
     return time.perf_counter() - start
 
 
+def median_ms(call, times=30):
+    call()
+    return 1000 * statistics.median(timed(call) for _ in range(times))
+
+
 def corpus_texts(data):
     for path in sorted((data / "corpus").iterdir()):
         with open_text(path) as file:
@@ -48,6 +54,9 @@ def corpus_texts(data):
 class Run(NamedTuple):
     seconds: float
     gigabytes: float  # the most that the process and its children held at once
+
+    def __str__(self):
+        return f"{self.seconds:.0f} s, {self.gigabytes:.1f} GB"
 
 
 class Stacks(dict):

@@ -6,13 +6,12 @@
 """
 
 import json
-import statistics
 import sys
 import time
 from dataclasses import replace
 from pathlib import Path
 
-from common import Stacks, corpus_texts, markdown, servers, timed
+from common import Stacks, corpus_texts, markdown, median_ms, servers
 
 from topicsig import Workspace
 from topicsig.files.streams import zstd
@@ -40,24 +39,31 @@ def disk(workspace):
     ]
 
 
+def contexts(workspace, term):
+    return f"{median_ms(lambda: list(workspace.contexts(term)), 200):.1f} ms"
+
+
 def growth(stacks):
     paths = [stacks.folder / f"{number}.jsonl.zst" for number in range(COPIES)]
     sizes = [write_copy(path, number) for number, path in enumerate(paths)]
     for name, workspace in stacks.items():
         workspace.import_senses(DATA / "gold/twa/senses.tsv")
         workspace.lookup("crane")
+        words = []
         for first, last in (0, 1), (1, COPIES):
             run = stacks.run(workspace, "ingest", *paths[first:last])
             space = stacks.run(workspace, "train", "bass")
-            query = statistics.median(timed(lambda w=workspace: list(w.contexts("发展"))) for _ in range(100))
+            words = words or workspace.ambiguous_nouns(1000)[::10]
             yield {
                 "stack": name,
                 "text": f"{sum(sizes[:last]) / 1000:.1f} GB",
                 "ingest": f"{sum(sizes[first:last]) / run.seconds:.1f} MB/s, {run.gigabytes:.2f} GB",
                 "index per MB of text": f"{disk(workspace) / 1e6 / sum(sizes[:last]):.2f} MB",
-                "20 contexts": f"{1000 * query:.1f} ms",
-                "concept space": f"{space.seconds:.0f} s, {space.gigabytes:.1f} GB",
-                "one word": f"{stacks.run(workspace, 'train', 'crane').seconds:.1f} s",
+                "20 contexts, rare word": contexts(workspace, "鲈鱼"),
+                "20 contexts, common word": contexts(workspace, "发展"),
+                "concept space": space,
+                "`train`, one word": f"{stacks.run(workspace, 'train', 'crane').seconds:.1f} s",
+                "`train`, 100 words": stacks.run(workspace, "train", *words),
             }
 
 
@@ -75,7 +81,7 @@ def cluster(stacks):
     settings = replace(stacks["server"].settings, workspace="cluster", elasticsearch_shards=4, elasticsearch_replicas=1)
     with first, second, Workspace(settings, elasticsearch_url=f"{first.url} {second.url}") as two:
         jobs = [stacks.start(two, "ingest", *paths[half::2]) for half in (0, 1)]
-        while two.corpora() == [] or not two.corpora()[0].files:
+        while not any(corpus.files for corpus in two.corpora()) and all(job.poll() is None for job in jobs):
             time.sleep(1)
         running = sum(job.poll() is None for job in jobs)
         second.stop(kill=True)

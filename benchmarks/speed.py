@@ -11,12 +11,13 @@ import sys
 import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from functools import cache
+from itertools import cycle, takewhile
 from os import cpu_count
 from pathlib import Path
 
 import httpx
 import peers
-from common import Stacks, corpus_texts, markdown, timed
+from common import Stacks, corpus_texts, markdown, median_ms, timed
 
 from topicsig.evaluation import gold
 from topicsig.grouping import by_word
@@ -32,17 +33,18 @@ def texts():
     return list(corpus_texts(DATA))
 
 
+@cache
+def english_lines():
+    names = "twa", "senseval2-en/eng-lex-samp.evaluation.xml", "coarsewsd"
+    return [instance.text for name in names for instance in gold.read_gold(DATA / "gold" / name, "test")]
+
+
 def megabytes(strings):
     return sum(len(text.encode("utf-8", "replace")) for text in strings) / 1e6
 
 
 def row(work, cells, peer=""):
     return {"work": work, **cells, "beside": peer}
-
-
-def median_ms(call, times=30):
-    call()
-    return 1000 * statistics.median(timed(call) for _ in range(times))
 
 
 def ingest(stacks):
@@ -107,8 +109,7 @@ def train(stacks):
     def space(workspace):
         workspace.import_senses(DATA / "gold/twa/senses.tsv")
         workspace.lookup("crane")
-        run = stacks.run(workspace, "train", "bass")
-        return f"{run.seconds:.0f} s, {run.gigabytes:.1f} GB"
+        return stacks.run(workspace, "train", "bass")
 
     yield row("the first `train`, with the concept space", stacks.each(space))
     yield row(
@@ -134,60 +135,77 @@ def tagging(stacks):
 
 
 def commands(stacks):
-    for arguments in (
+    twa, models = DATA / "gold/twa", stacks.folder / "models.topicsig"
+    (small := stacks.folder / "small.txt").write_text(texts()[0])
+    for label, *arguments in (
         ["--help"],
         ["status"],
+        ["ingest", small, "--corpus", "small"],
+        ["corpora remove", "small", "--yes"],
         ["disambiguate", SENTENCE],
+        ["disambiguate --explain", SENTENCE],
+        ["export", models],
+        ["disambiguate --model", models, SENTENCE],
         ["contexts", "起重机"],
+        ["contexts --count", "发展"],
+        ["contexts --compounds --gloss", "起重机"],
+        ["contexts --limit 100000", "发展"],
         ["signature", "crane"],
-        ["lexicon", "lookup", "crane"],
-        ["evaluate", DATA / "gold/twa"],
+        ["lexicon lookup", "crane"],
+        ["senses propose", "seal"],
+        ["evaluate", twa],
+        ["train --method context-group", "motion"],
+        ["train --adapt", twa, "motion"],
     ):
-        cells = stacks.each(
-            lambda workspace, given=arguments: (
-                f"{min(stacks.run(workspace, *given, watch=False).seconds for _ in range(3)):.2f} s"
-            )
-        )
-        yield row(f"`{arguments[0]}`, whole process", cells)
+
+        def whole(workspace, label=label, arguments=arguments):
+            repeats = 1 if label in ("ingest", "corpora remove") else 3
+            runs = [stacks.run(workspace, *label.split(), *arguments, watch=False) for _ in range(repeats)]
+            return f"{min(runs).seconds:.2f} s"
+
+        yield row(f"`{label}`, whole process", stacks.each(whole))
 
 
 def http(stacks):
+    sentence = "POST", "/api/disambiguate", {"text": SENTENCE}
+    concordance = "GET", "/api/contexts?term=crane", None
+    requests = {
+        "a sentence": sentence,
+        "100 kB of English": ("POST", "/api/disambiguate", {"text": "\n\n".join(english_lines())[:100_000]}),
+        "20 contexts a sense": concordance,
+    }
+
+    def client(url, seconds, *asked):
+        times, end = [], time.monotonic() + seconds
+        with httpx.Client(base_url=url, timeout=30) as session:
+            for method, path, body in takewhile(lambda _: time.monotonic() < end, cycle(asked)):
+                start = time.perf_counter()
+                session.request(method, path, json=body).raise_for_status()
+                times.append(time.perf_counter() - start)
+        return times
+
     def measure(workspace):
-        with stacks.serving(workspace) as url:
+        with stacks.serving(workspace) as url, ThreadPoolExecutor(16) as threads:
+            for request in requests.values():
+                yield f"{1000 * statistics.quantiles(client(url, 3, request), n=20)[-1]:.1f} ms"
+            done = threads.map(lambda _: len(client(url, 60, sentence, concordance)), range(16))
+            yield f"{sum(done):,} requests, no error"
 
-            def client(seconds, mixed):
-                times, end = [], time.monotonic() + seconds
-                with httpx.Client(base_url=url, timeout=30) as session:
-                    while time.monotonic() < end:
-                        times.append(
-                            timed(lambda: session.post("/api/disambiguate", json={"text": SENTENCE}).raise_for_status())
-                        )
-                        if mixed:
-                            session.get("/api/contexts", params={"term": "crane"}).raise_for_status()
-                return times
-
-            alone = 1000 * statistics.quantiles(client(5, False), n=20)[-1]
-            with ThreadPoolExecutor(16) as threads:
-                requests = 2 * sum(map(len, threads.map(client, [60] * 16, [True] * 16)))
-        return f"{alone:.1f} ms; {requests:,} requests, no error"
-
-    yield row("HTTP: a sentence's 95th percentile; 16 clients tagging and searching for a minute", stacks.each(measure))
+    cells = stacks.each(lambda workspace: list(measure(workspace)))
+    labels = [*(f"{name}, 95th percentile" for name in requests), "16 clients tagging and searching for a minute"]
+    for number, label in enumerate(labels):
+        yield row(f"HTTP: {label}", {stack: found[number] for stack, found in cells.items()})
 
 
 def vocabulary(stacks):
     yield row(
-        "`train --top 1000`",
-        stacks.each(lambda workspace: f"{stacks.run(workspace, 'train', '--top', 1000).seconds:.0f} s"),
+        "`train --top 1000`, with proposing their senses",
+        stacks.each(lambda workspace: stacks.run(workspace, "train", "--top", 1000)),
     )
-    lines = [
-        i.text
-        for name in ("twa", "senseval2-en/eng-lex-samp.evaluation.xml", "coarsewsd")
-        for i in gold.read_gold(DATA / "gold" / name, "test")
-    ]
     for size in 10, 100:
         with (path := stacks.folder / "english.txt").open("w") as file:
             while file.tell() < size * 1e6:
-                file.write("\n\n".join(lines))
+                file.write("\n\n".join(english_lines()))
 
         def rate(workspace, path=path):
             run = stacks.run(workspace, "disambiguate", "--json", "--file", path)
@@ -214,6 +232,20 @@ def learn(stacks):
     yield row(
         "`learn`, 40 Chinese words",
         stacks.each(lambda workspace: f"{stacks.run(workspace, 'learn', path).seconds:.1f} s"),
+    )
+    sentences = [instance.text for group in groups for instance in group]
+
+    def tag(workspace):
+        return f"{len(sentences) / median_ms(lambda: list(workspace.disambiguate(sentences)), 3) * 1000:,.0f} a second"
+
+    yield row("tagging Chinese sentences for those words, library", stacks.each(tag))
+
+
+def lexicon(stacks):
+    path = DATA / "lexicons/nltk_data/corpora/wordnet.zip"
+    yield row(
+        "`lexicon import`, Princeton WordNet",
+        stacks.each(lambda workspace: stacks.run(workspace, "lexicon", "import", path)),
     )
 
 
@@ -248,7 +280,7 @@ def encoder(stacks):
 
 SECTIONS = {
     each.__name__: each
-    for each in (ingest, small_files, contexts, train, tagging, commands, http, vocabulary, learn, encoder)
+    for each in (ingest, small_files, contexts, train, tagging, commands, http, vocabulary, learn, encoder, lexicon)
 }
 
 if __name__ == "__main__":

@@ -20,16 +20,17 @@ from topicsig.progress import Progress
 if TYPE_CHECKING:
     from topicsig.corpus.contexts import Filters
     from topicsig.lexicon.senses import Sense
+    from topicsig.models.answers import Answer
     from topicsig.models.material import Options
     from topicsig.models.occurrences import Instance
     from topicsig.models.portable import load
-    from topicsig.models.tagger import Answer, Tagger
+    from topicsig.models.tagger import Tagger
     from topicsig.settings import Settings
     from topicsig.workspace import Workspace
     from topicsig.workspace.inspecting import as_senseval
 
 _MODULES = {
-    "Answer": "models.tagger",
+    "Answer": "models.answers",
     "Filters": "corpus.contexts",
     "Instance": "models.occurrences",
     "Options": "models.material",

@@ -18,8 +18,9 @@ from topicsig.cli.common import (
     report,
     workspace,
 )
-from topicsig.cli.output import Row, clip, complain, or_note, pad, print_table, safe, show
+from topicsig.cli.output import clip, complain, or_note, pad, print_table, safe, show
 from topicsig.errors import PartialError
+from topicsig.files.output import Row
 
 
 def ingest(

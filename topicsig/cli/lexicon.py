@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from typing import Annotated
 
 from topicsig.cli.common import Csv, Encoding, Json, Word, argument, option, workspace
-from topicsig.cli.output import Row, or_note, print_table, show
+from topicsig.cli.output import or_note, print_table, show
 from topicsig.errors import UsageError
+from topicsig.files.output import Row
 
 File = Annotated[str, argument("The file, or - for standard input.", "FILE")]
 

@@ -26,8 +26,9 @@ from topicsig.cli.common import (
     report,
     workspace,
 )
-from topicsig.cli.output import Row, or_note, print_table, show
+from topicsig.cli.output import or_note, print_table, show
 from topicsig.errors import UsageError
+from topicsig.files.output import Row
 
 Words = Annotated[list[str] | None, option("Only this word. Repeats.", "--word", metavar="WORD")]
 

@@ -4,14 +4,15 @@ import re
 import sys
 import time
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import chain, islice, repeat
 from typing import Any
 
 from topicsig.errors import UsageError
+from topicsig.files.output import Column, Row, converted, write_csv
 from topicsig.progress import Progress
 
-Row = Mapping[str, Any]
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _UNSAFE_IN_JSON = re.compile(b"\x7f|\xc2[\x80-\x9f]|\xe2\x80[\xa8-\xae]")
 _ALIGNED_ROWS = 1000
@@ -62,6 +63,10 @@ def _cell(value: Any) -> str:
     return "" if value is None else f"{value:.3f}" if isinstance(value, float) else safe(str(value))
 
 
+def _padded(size: int, right: bool, value: Any) -> str:
+    return pad(_cell(value), size, right)
+
+
 def print_table(rows: Iterable[Row], columns: Sequence[str] = ()) -> None:
     """The first rows settle the widths, and which columns are empty and left out. The rest stream."""
     rows = iter(rows)
@@ -72,10 +77,14 @@ def print_table(rows: Iterable[Row], columns: Sequence[str] = ()) -> None:
         for name in columns or first[0]
         if len(first) == _ALIGNED_ROWS or any(_cell(row.get(name)) for row in first)
     ]
-    widths = [max(width(name), *(width(_cell(row.get(name))) for row in first)) for name in names]
-    numeric = [any(type(row.get(name)) in (int, float) for row in first) for name in names]
-    for row in chain([dict(zip(names, names, strict=True))], first, rows):
-        print("  ".join(map(pad, (_cell(row.get(name)) for name in names), widths, numeric)).rstrip())
+    header, cells = [], []
+    for name in names:
+        size = max(width(name), *(width(_cell(row.get(name))) for row in first))
+        numeric = any(type(row.get(name)) in (int, float) for row in first)
+        header.append(pad(name, size, numeric))
+        cells.append(Column(name, partial(_padded, size, numeric), f"%{size}d"))
+    for block in chain([[header]], converted(chain(first, rows), cells)):
+        print("\n".join(map(str.rstrip, map("  ".join, block))))
 
 
 def print_json(rows: Iterable[Row]) -> None:
@@ -108,12 +117,7 @@ def show(
     if json:
         print_json(rows)
     elif csv:
-        from topicsig.files.output import write_csv
-
-        write_csv(
-            ({name: safe(cell) if isinstance(cell, str) else cell for name, cell in row.items()} for row in rows),
-            sys.stdout,
-        )
+        write_csv(rows, sys.stdout, clean=safe)
     else:
         table(rows)
     sys.stdout.flush()

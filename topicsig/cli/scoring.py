@@ -6,8 +6,9 @@ from typing import Annotated
 
 from topicsig.cli.common import Csv, Encoding, Gold, Json, Key, Method, MinConfidence, Seed, option, workspace
 from topicsig.cli.models import Words
-from topicsig.cli.output import Row, or_note, print_table, safe, show
+from topicsig.cli.output import or_note, print_table, safe, show
 from topicsig.errors import UsageError
+from topicsig.files.output import Row
 
 
 def print_scores(rows: Iterable[Row]) -> None:

@@ -3,14 +3,18 @@
 import csv
 import re
 import secrets
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
+from itertools import chain, islice
 from pathlib import Path
+from types import NoneType
 from typing import IO, Any
 
 from topicsig.errors import TopicsigError
 from topicsig.files.text import Location
 
+Row = Mapping[str, Any]
 _FORMULA = re.compile(r"\s*[=+@-]|[\t\r]")
 
 
@@ -33,12 +37,39 @@ def replacing(path: Location) -> Iterator[Path]:
             temporary.unlink()
 
 
-def write_csv(rows: Iterable[Mapping[str, Any]], stream: IO[str], separator: str = ",") -> None:
+class Column:
+    """Turns one column of rows into what is written. A value that repeats is converted once."""
+
+    def __init__(self, name: str, convert: Callable[[Any], Any], whole_number: str = "%d") -> None:
+        self._name, self._convert, self._whole_number = name, convert, whole_number
+        self._remembered = lru_cache(1 << 14, typed=True)(convert)
+
+    def __call__(self, rows: Sequence[Row]) -> Iterator[Any]:
+        cells = [row.get(self._name) for row in rows]
+        kinds = set(map(type, cells))
+        if kinds == {int}:
+            return map(self._whole_number.__mod__, cells)
+        return map(self._remembered if kinds <= {str, int, float, bool, NoneType} else self._convert, cells)
+
+
+def converted(rows: Iterable[Row], columns: Sequence[Column]) -> Iterator[Iterable[tuple[Any, ...]]]:
+    """The rows' cells, a block of rows at a time."""
+    rows = iter(rows)
+    while block := list(islice(rows, 1000)):
+        yield zip(*(column(block) for column in columns), strict=True)
+
+
+def write_csv(rows: Iterable[Row], stream: IO[str], separator: str = ",", clean: Callable[[str], str] = str) -> None:
     """Rows under a header. A cell that a spreadsheet would run as a formula gets an apostrophe."""
-    writer = csv.writer(stream, delimiter=separator, lineterminator="\n")
-    columns: list[str] = []
-    for row in rows:
-        if not columns:
-            writer.writerow(columns := list(row))
-        cells = (" ".join(map(str, cell)) if isinstance(cell, list | tuple) else cell for cell in map(row.get, columns))
-        writer.writerow(f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in cells)
+
+    def convert(cell: Any) -> str:
+        if not isinstance(cell, str | list | tuple):
+            return "" if cell is None else str(cell)
+        text = clean(cell if isinstance(cell, str) else " ".join(map(str, cell)))
+        return f"'{text}" if _FORMULA.match(text) else text
+
+    rows, writer = iter(rows), csv.writer(stream, delimiter=separator, lineterminator="\n")
+    if first := list(islice(rows, 1)):
+        writer.writerow(first[0])
+        for block in converted(chain(first, rows), [Column(name, convert) for name in first[0]]):
+            writer.writerows(block)

@@ -11,7 +11,7 @@ from topicsig.arrays import Ints
 from topicsig.language import chinese
 from topicsig.models.windows import Tokens, Vocabulary, Windows
 
-BATCH_CHARACTERS = 4_000_000
+BATCH_CHARACTERS = 8_000_000
 _REACH = 500  # characters on each side that any method reads, but for English windows
 # A line break ends a context after a full stop or before a blank line. Any other is taken as wrapping.
 _BREAK = re.compile(

@@ -71,7 +71,7 @@ class Vocabulary(dict[bytes, int]):
         new = np.flatnonzero(held != hashes)
         ids[new] = [self.ids[features[number]] for number in new.tolist()]
         self._hashed[hashes[new] % _HASH_SLOTS] = np.column_stack([hashes[new], ids[new]])
-        return ids.astype(np.int32)
+        return np.asarray(ids, np.int32)
 
     def word(self, feature: int) -> str:
         return self.ids.words[feature // KINDS]
@@ -122,8 +122,10 @@ class Tokens:
 
     def places(self, spans: Ints) -> Ints:
         """The four offsets of each span, counted in content words and then in tokens. Quickest in the text's order."""
-        counted = [starts.searchsorted(spans) for starts in (self._content_starts, self.starts)]
-        return np.hstack(counted, dtype=np.int32)
+        counted = [
+            starts.searchsorted(offsets) for starts in (self._content_starts, self.starts) for offsets in spans.T
+        ]
+        return np.column_stack([each.astype(np.int32) for each in counted])
 
     def windows(self, places: Ints) -> Windows:
         """The windows at these places, each cut off at its context's bounds."""
@@ -132,7 +134,8 @@ class Tokens:
             first, last, low, high = counted.T[:, :, None]
             slots = np.where(offsets < 0, first, last) + offsets
             slots[(slots < low) | (slots >= high)] = -1
-            return lemmas.take(slots)
+            found: Ints = lemmas.take(slots)
+            return found
 
         bag, near = around(places[:, :4], self._content, _SIDES), around(places[:, 4:], self._lemmas, _NEAR)
         return Windows(np.hstack([bag, near, self._forms.take(places[:, 4:5])]) + _SLOT_KINDS)

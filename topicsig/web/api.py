@@ -15,7 +15,7 @@ from topicsig.corpus.contexts import Filters
 from topicsig.errors import NotFoundError, StackError, TopicsigError
 from topicsig.language.cleaning import printable
 from topicsig.lexicon.senses import MOST_SENSES, Sense, headword
-from topicsig.models.tagger import Answer
+from topicsig.models.answers import Answer
 from topicsig.progress import Progress
 from topicsig.web.guard import Guard
 from topicsig.web.jobs import Job, Trainer

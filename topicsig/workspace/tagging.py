@@ -7,9 +7,10 @@ from topicsig.files.text import Location
 from topicsig.language.chinese import has_chinese
 from topicsig.lexicon.senses import fingerprint, headword
 from topicsig.models import methods
+from topicsig.models.answers import Answer
 from topicsig.models.model import Model
 from topicsig.models.storage import Listing, list_models, load_model, remove_models
-from topicsig.models.tagger import Answer, Tagger
+from topicsig.models.tagger import Tagger
 from topicsig.workspace.base import Base, as_list
 
 
