@@ -1,5 +1,6 @@
 """The contract of both indexes."""
 
+import itertools
 import random
 
 import pytest
@@ -52,6 +53,16 @@ def test_paging_passes_ten_thousand_in_key_order(index):
     assert list(index.search(ONE, [["鹤"]], 20, passages[7000].key)) == passages[7000:]
     assert index.count(ONE, [["鹤"]]) == 10_500
     assert sorted(index.scan(ONE, passages[10_400].key)) == [(p.key, "鹤") for p in passages[:10_400]]
+
+
+def test_rare_and_common_words_with_a_wide_clause_from_any_key(index):
+    rng, clues = random.Random(0), [f"c{n}" for n in range(30)]
+    texts = [f"{rng.choices(['鹤', '鹭', '鸥'], [90, 9, 1])[0]} c{rng.randrange(100)}" for _ in range(8000)]
+    passages = in_order(put(index, texts))
+    for word, wide, start in itertools.product("鹤鹭鸥", ([], [clues]), (0, KEYS // 1000, KEYS // 20, KEYS // 2)):
+        clauses = [[word], *wide]
+        expected = [p for p in passages if p.key >= start and all({*c} & {*p.words.split()} for c in clauses)]
+        assert list(index.search(ONE, clauses, 100, start)) == expected != []
 
 
 def test_adding_twice_holds_once(index):

@@ -1,6 +1,7 @@
 """Writing files whole or not at all, with text kept as text."""
 
 import csv
+import io
 import re
 import secrets
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -68,8 +69,10 @@ def write_csv(rows: Iterable[Row], stream: IO[str], separator: str = ",", clean:
         text = clean(cell if isinstance(cell, str) else " ".join(map(str, cell)))
         return f"'{text}" if _FORMULA.match(text) else text
 
-    rows, writer = iter(rows), csv.writer(stream, delimiter=separator, lineterminator="\n")
+    rows = iter(rows)
     if first := list(islice(rows, 1)):
-        writer.writerow(first[0])
-        for block in converted(chain(first, rows), [Column(name, convert) for name in first[0]]):
-            writer.writerows(block)
+        for block in chain(
+            [[list(first[0])]], converted(chain(first, rows), [Column(name, convert) for name in first[0]])
+        ):
+            csv.writer(lines := io.StringIO(), delimiter=separator, lineterminator="\n").writerows(block)
+            stream.write(lines.getvalue())

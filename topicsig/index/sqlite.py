@@ -20,6 +20,11 @@ _BANDS = [(KEYS >> bits, chr(0xFDD0 + bits)) for bits in (12, 9, 6, 3)]
 _MARKED = "words || CASE {} ELSE '' END".format(
     " ".join(f"WHEN key < {limit} THEN ' {marker}'" for limit, marker in _BANDS)
 )
+# Joining postings takes time in proportion to the corpus, and reading a match does not. So the wider bands are skipped
+# for a query that seems rare, and a clause of many words is checked on the matches of the others while those are few.
+_RARE = 1500  # matches in all
+_FEW = 400  # matches so far
+_WIDE = 10  # words
 _TOKENIZER = "ascii tokenchars '{}'".format(string.punctuation.replace("'", "''"))
 _VISIBLE = f"{{}} / {IDS_PER_SOURCE} NOT IN (SELECT value FROM json_each(:hidden))"
 
@@ -157,21 +162,29 @@ class SQLiteIndex:
             return int(connection.execute(query, values).fetchone()[0])
 
     def search(self, scope: Scope, clauses: Clauses, expected: int, start: int = 0) -> Iterator[Passage]:
-        found = (self._search(name, scope, _expression(clauses), start) for name in scope.indexes)
+        found = (self._search(name, scope, clauses, start) for name in scope.indexes)
         return heapq.merge(*found, key=lambda passage: (passage.key, passage.id))
 
-    def _search(self, name: str, scope: Scope, expression: str, start: int) -> Iterator[Passage]:
+    def _search(self, name: str, scope: Scope, clauses: Clauses, start: int) -> Iterator[Passage]:
         query = (
             "SELECT p.* FROM postings(:match) JOIN passages p ON p.id = postings.rowid "
             f"WHERE key >= :start AND {_VISIBLE.format('p.id')} ORDER BY key, p.id"
         )
         hidden = json.dumps(scope.hidden)
+        narrow = [clause for clause in clauses if len(clause) < _WIDE] or clauses
+        wide = [set(clause) for clause in clauses if clause not in narrow]
+        first, read = start, 0
         with self._reading(name) as connection:
             for limit, marker in [*_BANDS, (KEYS, "")]:
-                if start < limit:
-                    match = f"{expression} AND {marker}" if marker else expression
+                rare = start >= KEYS >> 9 and read * KEYS < _RARE * (start - first)
+                if start < limit and not (marker and rare):
+                    asked, checked = (narrow, wide) if read < _FEW else (clauses, [])
+                    match = _expression([*asked, [marker]] if marker else asked)
                     rows = connection.execute(query, {"match": match, "start": start, "hidden": hidden})
-                    yield from map(Passage._make, rows)
+                    for passage in map(Passage._make, rows):
+                        read += 1
+                        if not (checked and any(words.isdisjoint(passage.words.split(" ")) for words in checked)):
+                            yield passage
                     start = limit
 
     def scan(self, scope: Scope, below: int) -> Iterator[tuple[int, str]]:
