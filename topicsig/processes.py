@@ -24,11 +24,11 @@ def collect_garbage_rarely() -> None:
     gc.set_threshold(1_000_000, 50, 50)
 
 
-def cores() -> int:
-    """Those that this process may use, which in a container can be fewer than the machine's."""
+def enough_workers() -> int:
+    """One for each core that this process may use, and one more, since one is usually waiting for the index."""
     import loky
 
-    return int(loky.cpu_count())
+    return int(loky.cpu_count()) + 1
 
 
 def check_workers(workers: int | None) -> None:

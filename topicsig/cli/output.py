@@ -4,9 +4,10 @@ import re
 import sys
 import time
 import unicodedata
+from bisect import bisect
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
-from itertools import chain, islice, repeat
+from functools import cache, partial
+from itertools import accumulate, chain, islice, repeat
 from typing import Any
 
 from topicsig.errors import UsageError
@@ -36,11 +37,14 @@ def or_note(records: Iterable[Any], note: str) -> Iterable[Any]:
     return chain(first, records)
 
 
+@cache
+def _character_width(character: str) -> int:
+    return 0 if unicodedata.combining(character) else 1 + (unicodedata.east_asian_width(character) in "WF")
+
+
 def width(text: str) -> int:
     """In terminal columns: a Chinese character takes two."""
-    if text.isascii():
-        return len(text)
-    return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
+    return len(text) if text.isascii() else sum(map(_character_width, text))
 
 
 def pad(text: str, columns: int, right: bool = False) -> str:
@@ -49,10 +53,9 @@ def pad(text: str, columns: int, right: bool = False) -> str:
 
 
 def clip(text: str, columns: int, keep_end: bool = False) -> str:
-    text = text[-columns:] if keep_end else text[:columns]
-    while width(text) > columns:
-        text = text[1:] if keep_end else text[:-1]
-    return text
+    step = -1 if keep_end else 1
+    head = text[::step][:columns]
+    return head[: bisect(list(accumulate(map(_character_width, head))), columns)][::step]
 
 
 def _cell(value: Any) -> str:

@@ -9,7 +9,7 @@ from topicsig.corpus.documents import Document
 from topicsig.corpus.passages import analyse
 from topicsig.corpus.storage import Corpus
 from topicsig.index import Index, Passage, open_index
-from topicsig.processes import Ticket, cores, in_order
+from topicsig.processes import Ticket, enough_workers, in_order
 from topicsig.settings import Settings
 
 Job = list[tuple[int, Document]]  # each document after its first passage's id
@@ -45,5 +45,5 @@ def run(
     if workers == 1 or len(first) < 3:  # starting workers would take longer
         for ticket, job in chain(first, jobs):
             yield ticket, _index_documents(index, corpus, job)
-    else:  # with one worker to spare, since one is usually waiting for the index
-        yield from in_order(chain(first, jobs), partial(_worker, settings, corpus), workers or cores() + 1)
+    else:
+        yield from in_order(chain(first, jobs), partial(_worker, settings, corpus), workers or enough_workers())

@@ -71,8 +71,7 @@ def write_csv(rows: Iterable[Row], stream: IO[str], separator: str = ",", clean:
 
     rows = iter(rows)
     if first := list(islice(rows, 1)):
-        for block in chain(
-            [[list(first[0])]], converted(chain(first, rows), [Column(name, convert) for name in first[0]])
-        ):
+        header = list(first[0])
+        for block in chain([[header]], converted(chain(first, rows), [Column(name, convert) for name in header])):
             csv.writer(lines := io.StringIO(), delimiter=separator, lineterminator="\n").writerows(block)
             stream.write(lines.getvalue())

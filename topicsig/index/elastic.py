@@ -120,9 +120,9 @@ class ElasticIndex:
             "track_total_hits": False,
         }
         while scope.indexes:
-            path = self._path(*scope.indexes) + "/_search"
-            reply = self._client.query(path, body, filter_path="_shards,timed_out,hits.hits._source")
-            page = [Passage(**hit["_source"]) for hit in reply.get("hits", {}).get("hits", ())]
+            # No `filter_path`: it makes the server parse every passage again.
+            reply = self._client.query(self._path(*scope.indexes) + "/_search", body)
+            page = [Passage(**hit["_source"]) for hit in reply["hits"]["hits"]]
             yield from page
             if len(page) < body["size"]:
                 return
@@ -134,18 +134,14 @@ class ElasticIndex:
                 yield hit["_source"]["key"], hit["_source"]["words"]
 
     def _scroll(self, names: Sequence[str], query: dict[str, Any], source: bool) -> Iterator[Any]:
-        params = {
-            "scroll": "5m",
-            "filter_path": f"_scroll_id,_shards,timed_out,hits.total,hits.hits.{'_source' if source else '_id'}",
-        }
         body = {"query": query, "sort": ["_doc"], "size": _PAGE, "_source": source, "track_total_hits": True}
-        reply = self._client.query(self._path(*names) + "/_search", body, **params)
+        reply = self._client.query(self._path(*names) + "/_search", body, scroll="5m")
         missing = reply["hits"]["total"]["value"]
         try:
-            while hits := reply["hits"].get("hits"):
+            while hits := reply["hits"]["hits"]:
                 missing -= len(hits)
                 yield from hits
-                reply = self._client.query("/_search/scroll", {"scroll_id": reply["_scroll_id"]}, **params)
+                reply = self._client.query("/_search/scroll", {"scroll_id": reply["_scroll_id"]}, scroll="5m")
         finally:
             with suppress(Refused):  # it has expired already
                 self._client.request("DELETE", "/_search/scroll", {"scroll_id": reply["_scroll_id"]})

@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Sequence
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -58,10 +59,11 @@ class Vocabulary(dict[bytes, int]):
         self._rows.extend((self.ids[lemma], form, english.is_content(lemma), target))
         return self.setdefault(folded, len(self))
 
-    def analyse(self, folded: bytes) -> Ints:
+    def analyse(self, folded: bytes, starts: Ints) -> Ints:
         """A row for each token: its lemma's id, its own, whether it is a content word, and its target or -1."""
-        tokens = folded.split()
-        numbers = np.fromiter(map(self.__getitem__, tokens), np.int32, len(tokens))
+        # A little at a time, so that the tokens stay in the processor's cache.
+        pieces = (folded[low:high].split() for low, high in pairwise([*starts[::1000].tolist(), None]))
+        numbers = np.fromiter(map(self.__getitem__, chain.from_iterable(pieces)), np.int32, len(starts))
         return np.frombuffer(self._rows, np.int32).reshape(-1, 4).take(numbers, axis=0)
 
     def encode(self, features: Sequence[str]) -> Ints:
@@ -113,7 +115,7 @@ class Tokens:
         inside = np.frombuffer(folded, np.uint8) != 32
         edges = np.flatnonzero(inside[1:] != inside[:-1])
         self.starts, self.ends = edges[::2].copy(), edges[1::2].copy()
-        lemmas, forms, content, self.targets = vocabulary.analyse(folded).T
+        lemmas, forms, content, self.targets = vocabulary.analyse(folded, self.starts).T
         # One empty token more, for slots that fall outside their context to point at.
         self._lemmas, self._forms = np.append(lemmas, np.int32(0)), np.append(forms, np.int32(0))
         content_places = np.flatnonzero(content)

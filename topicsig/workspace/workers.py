@@ -10,7 +10,7 @@ from topicsig.models import methods
 from topicsig.models.material import Options
 from topicsig.models.model import Model
 from topicsig.models.occurrences import Instance
-from topicsig.processes import cores, in_order
+from topicsig.processes import enough_workers, in_order
 from topicsig.progress import Progress
 from topicsig.settings import Settings
 from topicsig.workspace.material import StoredMaterial
@@ -52,7 +52,7 @@ def _worker(settings: Settings, method: str, options: Options) -> Callable[[Job]
 def worker_count(method: str, words: int) -> int:
     if method == "encoder" or words < 2 * WORDS_PER_WORKER:  # an encoder uses every core by itself
         return 1
-    return min(cores(), words // WORDS_PER_WORKER, _MOST_WORKERS)
+    return min(enough_workers(), words // WORDS_PER_WORKER, _MOST_WORKERS)
 
 
 def train_all(
