@@ -1,6 +1,7 @@
 """The index on Elasticsearch: one index for each corpus, always reached through its alias."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import islice
 from typing import Any
@@ -138,10 +139,13 @@ class ElasticIndex:
         reply = self._client.query(self._path(*names) + "/_search", body, scroll="5m")
         missing = reply["hits"]["total"]["value"]
         try:
-            while hits := reply["hits"]["hits"]:
-                missing -= len(hits)
-                yield from hits
-                reply = self._client.query("/_search/scroll", {"scroll_id": reply["_scroll_id"]}, scroll="5m")
+            with ThreadPoolExecutor(1) as ahead:  # the server reads the next page while this one is used
+                while hits := reply["hits"]["hits"]:
+                    body = {"scroll_id": reply["_scroll_id"]}
+                    following = ahead.submit(self._client.query, "/_search/scroll", body, scroll="5m")
+                    missing -= len(hits)
+                    yield from hits
+                    reply = following.result()
         finally:
             with suppress(Refused):  # it has expired already
                 self._client.request("DELETE", "/_search/scroll", {"scroll_id": reply["_scroll_id"]})
