@@ -38,7 +38,7 @@ def corpus(format, path):
     for found in find_inputs([path], ReadOptions(format)):
         for item in found.read() if isinstance(found, Input) else ():
             if hasattr(item, "text"):
-                analyse(item, 0, "rjieba")
+                analyse([(0, item)], "rjieba")
 
 
 def coarsewsd(path):

@@ -33,7 +33,7 @@ def texts(data, name="file", **options):
         documents = [
             d for d in read_documents(name, io.BytesIO(data), ReadOptions(**options)) if isinstance(d, Document)
         ]
-    return [passage.text for document in documents for passage in analyse(document, 0, "rjieba").passages]
+    return [passage.text for each in analyse([(0, d) for d in documents], "rjieba") for passage in each.passages]
 
 
 def spaced(text, suffix=""):

@@ -37,7 +37,7 @@ def test_cutting_loses_nothing_and_keeps_within_bounds(text):
 
 @given(texts, st.sampled_from(list(chinese.SEGMENTERS)))
 def test_each_word_points_at_its_original(text, segmenter):
-    for passage in passages.analyse(Document(text), 0, segmenter).passages:
+    for passage in passages.analyse([(0, Document(text))], segmenter)[0].passages:
         words = passage.words.split(" ")
         for place, word in enumerate(words):
             start, end = Hit(passage, words, place, place + 1).span()

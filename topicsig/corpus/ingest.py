@@ -22,7 +22,7 @@ from topicsig.index import IDS_PER_SOURCE, Index
 from topicsig.progress import Progress
 from topicsig.settings import Settings
 
-BATCH_CHARACTERS = 1_000_000
+BATCH_CHARACTERS = 2_000_000
 _BATCH_ITEMS = 10_000
 CHECKPOINT_SECONDS = 2.0
 _PROBLEMS_PER_FILE = 5

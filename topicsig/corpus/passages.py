@@ -1,6 +1,7 @@
 """Documents to passages: cleaned, cut at sentence ends, normalised and segmented."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from xxhash import xxh3_64_intdigest
@@ -41,21 +42,36 @@ def cut(text: str) -> list[str]:
     return pieces
 
 
-def analyse(document: Document, first_id: int, segmenter: str) -> Analysis:
-    """The document's passages that hold Chinese, and how many were left out as garbled."""
-    text, name = clean(document.prose(document.text)), visible(document.name[:500])
-    normalised = normalise(text)
-    passages, garbled, end = [], 0, 0
-    for number, piece in enumerate(cut(text), first_id):
+def _pieces(text: str, normalised: str) -> tuple[list[tuple[int, str, str]], int]:
+    """The number, original and normal form of each piece to keep, and how many are garbled."""
+    kept, garbled, end = [], 0, 0
+    for number, piece in enumerate(cut(text)):
         start, end = end, end + len(piece)
-        original, normal = piece.strip(), normalised[start:end].strip()
+        normal = normalised[start:end].strip()
         if is_garbled(normal):
             garbled += 1
         elif has_chinese(normal):
-            words = " ".join(segment(normal, segmenter))
+            kept.append((number, piece.strip(), normal))
+    return kept, garbled
+
+
+def analyse(documents: Sequence[tuple[int, Document]], segmenter: str) -> list[Analysis]:
+    """For each document, given after its first id: its passages that hold Chinese, and how many were garbled.
+
+    Each step is done for all documents before the next, which keeps its dictionary in the processor's cache.
+    """
+    texts = [clean(document.prose(document.text)) for _, document in documents]
+    normalised = list(map(normalise, texts))
+    pieces = list(map(_pieces, texts, normalised))
+    cut_up = iter([" ".join(segment(normal, segmenter)) for kept, _ in pieces for _, _, normal in kept])
+    analyses = []
+    for (first_id, document), (kept, garbled) in zip(documents, pieces, strict=True):
+        passages, name = [], visible(document.name[:500])
+        for (number, original, normal), words in zip(kept, cut_up, strict=False):
             key = xxh3_64_intdigest(normal.encode()) >> 1
             if " " in normal:
-                passages.append(Passage(number, key, name, words.replace("   ", " "), original))
+                passages.append(Passage(first_id + number, key, name, words.replace("   ", " "), original))
             else:
-                passages.append(Passage(number, key, name, words, None if normal == original else original))
-    return Analysis(passages, garbled)
+                passages.append(Passage(first_id + number, key, name, words, None if normal == original else original))
+        analyses.append(Analysis(passages, garbled))
+    return analyses

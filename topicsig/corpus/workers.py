@@ -8,7 +8,7 @@ from typing import NamedTuple
 from topicsig.corpus.documents import Document
 from topicsig.corpus.passages import analyse
 from topicsig.corpus.storage import Corpus
-from topicsig.index import Index, Passage, open_index
+from topicsig.index import Index, open_index
 from topicsig.processes import Ticket, enough_workers, in_order
 from topicsig.settings import Settings
 
@@ -21,15 +21,10 @@ class Outcome(NamedTuple):
 
 
 def _index_documents(index: Index, corpus: Corpus, job: Job) -> list[Outcome]:
-    passages: list[Passage] = []
-    outcomes = []
-    for first_id, document in job:
-        found, garbled = analyse(document, first_id, corpus.segmenter)
-        passages += found
-        outcomes.append(Outcome(len(found), garbled))
-    if passages:
+    analyses = analyse(job, corpus.segmenter)
+    if passages := [passage for each in analyses for passage in each.passages]:
         index.add(corpus.index_name, passages)
-    return outcomes
+    return [Outcome(len(each.passages), each.garbled) for each in analyses]
 
 
 def _worker(settings: Settings, corpus: Corpus) -> Callable[[Job], list[Outcome]]:
@@ -41,8 +36,8 @@ def run(
 ) -> Generator[tuple[Ticket, list[Outcome]], None, None]:
     """The outcomes of the jobs, in their order."""
     jobs = iter(jobs)
-    first = list(islice(jobs, 3))
-    if workers == 1 or len(first) < 3:  # starting workers would take longer
+    first = list(islice(jobs, 2))
+    if workers == 1 or len(first) < 2:  # starting workers would take longer
         for ticket, job in chain(first, jobs):
             yield ticket, _index_documents(index, corpus, job)
     else:
