@@ -48,15 +48,15 @@ def row(work, cells, peer=""):
 
 
 def ingest(stacks):
-    size, sample = megabytes(texts()), texts()[::10]
+    size, shares = megabytes(texts()), [texts()[start : start + 1000] for start in range(0, len(texts()), 1000)]
     with ProcessPoolExecutor() as pool:
         list(pool.map(peers.tag_all, [["热身"]] * cpu_count()))
-        floor = megabytes(sample) / timed(lambda: list(pool.map(peers.tag_all, [sample[n::16] for n in range(16)])))
+        floor = size / timed(lambda: list(pool.map(peers.tag_all, shares)))
     url, few = stacks["server"].settings.elasticsearch_url, texts()[::300]
     posseg = megabytes(few) / timed(lambda: peers.posseg_into_elasticsearch(url, "peer", few))
 
-    def whole(workspace):
-        run = stacks.run(workspace, "ingest", DATA / "corpus")
+    def whole(workspace, name=None):
+        run = stacks.run(workspace, "ingest", DATA / "corpus", name=name)
         rate = size / run.seconds
         return f"{rate:.1f} MB/s ({rate / floor:.0%} of the floor, {rate / posseg:.0f}× posseg), {run.gigabytes:.2f} GB"
 
@@ -65,6 +65,7 @@ def ingest(stacks):
         stacks.each(whole),
         f"the floor, `rjieba.tag`: {floor:.1f} MB/s; `jieba.posseg` into Elasticsearch: {posseg:.2f}",
     )
+    yield row("the same again, once Java has warmed up", {"server": whole(stacks["server"], "again")})
 
 
 def small_files(stacks):
