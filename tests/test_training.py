@@ -1,10 +1,14 @@
+import multiprocessing
+
 import pytest
 import samples
 from conftest import teach
 
 from topicsig import NotFoundError, Options, PartialError, Sense, StackError, Workspace, as_senseval
+from topicsig.corpus import ingest
 from topicsig.models import storage
 from topicsig.signatures import space
+from topicsig.workspace import workers
 
 
 def senses_of(workspace, texts, **options):
@@ -68,14 +72,21 @@ def test_workers_give_the_models_warnings_and_problems_of_one_process(trained, m
     trained.set_senses([Sense("bass", "bass%fish", ["鲈鱼"]), Sense("bass", "bass%school", ["学校"])])
     trained.set_senses([Sense("bank", "bank%money", ["银行"]), Sense("bank", "bank%river", ["河岸"])])
     results = []
-    for workers in 2, 1:
+    for count in 2, 1:
         trained.progress.warnings.clear()
         with pytest.raises(PartialError) as caught:
-            trained.train(["tank", "bass", "zzyzx", "bank", "crane"], method=method, workers=workers)
+            trained.train(["tank", "bass", "zzyzx", "bank", "crane"], method=method, workers=count)
         answers = list(trained.disambiguate(samples.SENTENCES, explain=True))
         results.append([caught.value.problems, caught.value.result, list(trained.progress.warnings), answers])
     assert results[0] == results[1] and all(results[0])
     assert trained._database.counter("space") == (2 if method == "topical" else 1)
+
+
+def test_a_daemon_process_ingests_and_trains_by_itself(embedded, corpus_file, monkeypatch):
+    monkeypatch.setattr(ingest, "BATCH_CHARACTERS", 2000)
+    monkeypatch.setattr(workers, "WORDS_PER_WORKER", 1)
+    monkeypatch.setattr(multiprocessing.current_process(), "daemon", True)
+    assert senses_of(teach(embedded, corpus_file), samples.SENTENCES) == list(samples.SENTENCES.values())
 
 
 def test_a_failure_in_a_worker_is_a_clear_error(trained):

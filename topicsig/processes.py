@@ -26,9 +26,11 @@ def collect_garbage_rarely() -> None:
 
 def enough_workers() -> int:
     """One for each core that this process may use, and one more, since one is usually waiting for the index."""
+    from multiprocessing import current_process
+
     import loky
 
-    return int(loky.cpu_count()) + 1
+    return 1 if current_process().daemon else int(loky.cpu_count()) + 1  # a daemon may start no processes
 
 
 def check_workers(workers: int | None) -> None:

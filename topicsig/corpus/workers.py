@@ -37,8 +37,9 @@ def run(
     """The outcomes of the jobs, in their order."""
     jobs = iter(jobs)
     first = list(islice(jobs, 2))
-    if workers == 1 or len(first) < 2:  # starting workers would take longer
+    workers = (workers or enough_workers()) if len(first) > 1 else 1  # for one job, starting them would take longer
+    if workers == 1:
         for ticket, job in chain(first, jobs):
             yield ticket, _index_documents(index, corpus, job)
     else:
-        yield from in_order(chain(first, jobs), partial(_worker, settings, corpus), workers or enough_workers())
+        yield from in_order(chain(first, jobs), partial(_worker, settings, corpus), workers)

@@ -61,6 +61,7 @@ class Training(SenseManagement, CorpusManagement):
         """Train English words from the corpora, with no labels. A word with no senses gets proposed ones.
 
         `adapt` names files or folders of unlabelled English from the domain that will be tagged.
+        Many words are shared among `workers` processes, of about 0.5 GB each.
         If some words cannot be trained, the others still are, and then `PartialError` names them.
         """
         from topicsig.models.adaptation import collect

@@ -17,7 +17,7 @@ from topicsig.workspace.material import StoredMaterial
 from topicsig.workspace.tagging import Tagging
 
 WORDS_PER_WORKER = 15  # fewer do not repay its start
-_MOST_WORKERS = 6  # each takes 0.5 GB, and the parent can feed no more
+_MOST_WORKERS = 6  # each takes 0.5 GB
 
 Job = tuple[Sequence[Sense], Sequence[Instance]]  # a word's senses, and its unlabelled occurrences
 Outcome = Model | TrainingError
