@@ -203,16 +203,16 @@ def vocabulary(stacks):
         "`train --top 1000`, with proposing their senses",
         stacks.each(lambda workspace: stacks.run(workspace, "train", "--top", 1000)),
     )
-    for size in 10, 100:
+    for size, *flags in (10, "--json"), (100, "--json"), (100, "--csv"), (100,):
         with (path := stacks.folder / "english.txt").open("w") as file:
             while file.tell() < size * 1e6:
                 file.write("\n\n".join(english_lines()))
 
-        def rate(workspace, path=path):
-            run = stacks.run(workspace, "disambiguate", "--json", "--file", path)
+        def rate(workspace, path=path, flags=flags):
+            run = stacks.run(workspace, "disambiguate", *flags, "--file", path)
             return f"{path.stat().st_size / 1e6 / run.seconds:.1f} MB/s, {run.gigabytes:.2f} GB"
 
-        yield row(f"`disambiguate --file`, {size} MB, 1,000 words", stacks.each(rate))
+        yield row(f"`{' '.join(['disambiguate', *flags])} --file`, {size} MB, 1,000 words", stacks.each(rate))
 
 
 def learn(stacks):

@@ -1,13 +1,12 @@
 """The index on Elasticsearch: one index for each corpus, always reached through its alias."""
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from itertools import islice
 from typing import Any
 
 import orjson
 
+from topicsig.ahead import one_ahead
 from topicsig.errors import StackError
 from topicsig.index.base import FORMAT_VERSION, Clauses, Passage, Scope, id_range
 from topicsig.index.elastic_client import Client, Refused
@@ -99,8 +98,8 @@ class ElasticIndex:
         self.flush(name)
         for start in range(0, len(sources), _SOURCES_PER_QUERY):
             query = {"bool": {"should": _sources(sources[start : start + _SOURCES_PER_QUERY])}}
-            hits = self._scroll([name], query, False)
-            while actions := [b'{"delete":{"_id":"%b"}}\n' % hit["_id"].encode() for hit in islice(hits, _PAGE)]:
+            for hits in self._scroll([name], query, False):
+                actions = [b'{"delete":{"_id":"%b"}}\n' % hit["_id"].encode() for hit in hits]
                 self._client.bulk(self._prefix + name, actions)
         self.flush(name)
 
@@ -131,21 +130,18 @@ class ElasticIndex:
 
     def scan(self, scope: Scope, below: int) -> Iterator[tuple[int, str]]:
         if scope.indexes:
-            for hit in self._scroll(scope.indexes, _query(scope, (), lte=below - 1), True):
-                yield hit["_source"]["key"], hit["_source"]["words"]
+            for hits in one_ahead(self._scroll(scope.indexes, _query(scope, (), lte=below - 1), True)):
+                yield from ((hit["_source"]["key"], hit["_source"]["words"]) for hit in hits)
 
-    def _scroll(self, names: Sequence[str], query: dict[str, Any], source: bool) -> Iterator[Any]:
+    def _scroll(self, names: Sequence[str], query: dict[str, Any], source: bool) -> Iterator[list[Any]]:
         body = {"query": query, "sort": ["_doc"], "size": _PAGE, "_source": source, "track_total_hits": True}
         reply = self._client.query(self._path(*names) + "/_search", body, scroll="5m")
         missing = reply["hits"]["total"]["value"]
         try:
-            with ThreadPoolExecutor(1) as ahead:  # the server reads the next page while this one is used
-                while hits := reply["hits"]["hits"]:
-                    body = {"scroll_id": reply["_scroll_id"]}
-                    following = ahead.submit(self._client.query, "/_search/scroll", body, scroll="5m")
-                    missing -= len(hits)
-                    yield from hits
-                    reply = following.result()
+            while hits := reply["hits"]["hits"]:
+                missing -= len(hits)
+                yield hits
+                reply = self._client.query("/_search/scroll", {"scroll_id": reply["_scroll_id"]}, scroll="5m")
         finally:
             with suppress(Refused):  # it has expired already
                 self._client.request("DELETE", "/_search/scroll", {"scroll_id": reply["_scroll_id"]})

@@ -2,10 +2,11 @@
 
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from itertools import accumulate
+from itertools import accumulate, repeat
 
 import numpy as np
 
+from topicsig.ahead import one_ahead
 from topicsig.arrays import Ints
 from topicsig.errors import NotFoundError, UsageError
 from topicsig.files.text import Location, stream_text
@@ -47,11 +48,14 @@ class Tagger:
         self._scratch = Scratch(Vocabulary(self.words))
         self._ready: dict[str, tuple[Scorer, Names]] = {}
 
+    def _prepare(self, words: Iterable[str], explain: bool) -> None:
+        ready = self._ready
+        missing = [word for word in words if word not in ready or (explain and ready[word][1].signatures is None)]
+        models = map(self._load, missing, repeat(explain))
+        for word, model in zip(missing, one_ahead(models) if len(missing) > 1 else models, strict=True):
+            ready[word] = scorer_for(model, self._scratch), Names.of(model, explain)
+
     def _fill(self, sheet: Sheet, rows: Ints, word: str, found: Occurrences) -> None:
-        explain = sheet.asked.explain
-        if word not in self._ready or (explain and self._ready[word][1].signatures is None):
-            model = self._load(word, explain)
-            self._ready[word] = scorer_for(model, self._scratch), Names.of(model, explain)
         scorer, names = self._ready[word]
         sheet.fill(rows, scorer(found), names)
 
@@ -116,8 +120,10 @@ class Tagger:
             counted = tokens.places(spans)
             shift = offset - origins[items]
             sheet, order = Sheet(starts + shift, ends + shift, items + item, asked), np.argsort(words, kind="stable")
-            for same in np.split(order, np.flatnonzero(np.diff(words[order])) + 1) if len(order) else ():
-                word = self.words[words[same[0]]]
+            parts = np.split(order, np.flatnonzero(np.diff(words[order])) + 1) if len(order) else []
+            groups = {self.words[words[same[0]]]: same for same in parts}
+            self._prepare(groups, asked.explain)
+            for word, same in groups.items():
                 for at in range(0, len(same), _GROUP):
                     rows = same[at : at + _GROUP]
                     windows = None if has_chinese(word) else tokens.windows(counted.take(rows, axis=0))
@@ -150,6 +156,7 @@ class Tagger:
             for name, same in by_word(range(len(instances)), lambda number: instances[number].word).items():
                 if (word := headword(name)) not in self.words:
                     raise NotFoundError(f"There is no model for {word!r}. Run: topicsig train {word}")
+                self._prepare([word], explain)
                 for at in range(0, len(same), _GROUP):
                     rows = same[at : at + _GROUP]
                     found = Occurrences.of([instances[row] for row in rows], self._scratch.vocabulary)
