@@ -9,9 +9,10 @@ import random
 import statistics
 import sys
 import time
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from itertools import cycle, takewhile
+from multiprocessing import get_context
 from os import cpu_count
 from pathlib import Path
 
@@ -47,11 +48,15 @@ def row(work, cells, peer=""):
     return {"work": work, **cells, "beside": peer}
 
 
+def tag_share(number):
+    return peers.tag_all(texts()[number::100])
+
+
 def ingest(stacks):
-    size, shares = megabytes(texts()), [texts()[start : start + 1000] for start in range(0, len(texts()), 1000)]
-    with ProcessPoolExecutor() as pool:
-        list(pool.map(peers.tag_all, [["热身"]] * cpu_count()))
-        floor = size / timed(lambda: list(pool.map(peers.tag_all, shares)))
+    size = megabytes(texts())
+    with get_context("fork").Pool() as pool:  # forked, so that no time goes on sending them the texts
+        pool.map(peers.tag_all, [["热身"]] * cpu_count())
+        floor = size / timed(lambda: pool.map(tag_share, range(100), 1))
     url, few = stacks["server"].settings.elasticsearch_url, texts()[::300]
     posseg = megabytes(few) / timed(lambda: peers.posseg_into_elasticsearch(url, "peer", few))
 
