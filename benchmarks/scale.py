@@ -21,7 +21,7 @@ COPIES = 10
 
 
 def write_copy(path, number):
-    """The corpus with the copy's number in every sentence and at every document's end, so that passages differ."""
+    """The corpus with the copy's number in every sentence and at every document's end, so that few passages repeat."""
     size = 0
     with zstd.open(path, "wt", level=1, encoding="utf-8", errors="replace") as file:
         for text in corpus_texts(DATA):
