@@ -80,10 +80,8 @@ class Sheet:
         best, second = np.where(answered, ranks[:, 0], -1), np.where(answered & several, ranks[:, int(several)], -1)
         columns["word"][rows], columns["confidence"][rows] = names.word, confidence
         columns["sense"][rows], columns["runner_up"][rows] = names.senses[best], names.senses[second]
-        columns["synset"][rows], columns["note"][rows] = (
-            names.synsets[best],
-            _NOTES[scores.usable.astype(int) + answered],
-        )
+        columns["synset"][rows] = names.synsets[best]
+        columns["note"][rows] = _NOTES[scores.usable.astype(int) + answered]
         if self.asked.explain and names.signatures:
             for number, row in zip(np.flatnonzero(answered).tolist(), rows[answered].tolist(), strict=True):
                 evidence = _evidence(scores, number, best[number], second[number])
