@@ -50,11 +50,9 @@ def test_a_packed_bridge_comes_back(embedded, monkeypatch):
     monkeypatch.setattr(packing, "_PART_BYTES", 1000)
     passages = enumerate(" ".join(chinese.segment(text)) for text in samples.documents())
     bridge = Bridge.join(build_space(passages, set(), lambda *_: None)[0], embedded._lexicon.concepts())
-    parts = {}
-    for name, _, data in packing.pack(bridge):
-        parts.setdefault(name, []).append(data)
-    back = packing.unpack(parts)
-    assert len(parts["vectors"]) > 1 and len(back.observed) < len(back.space.words)
+    parts = list(packing.pack(bridge))
+    back = packing.unpack(parts[::-1])
+    assert sum(name == "vectors" for name, _, _ in parts) > 1 and len(back.observed) < len(back.space.words)
     assert (back.space.words, back.lemmas) == (bridge.space.words, bridge.lemmas)
     assert np.array_equal(back.space.frequencies, bridge.space.frequencies)
     assert np.array_equal(back.matrix.toarray(), bridge.matrix.toarray())

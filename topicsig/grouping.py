@@ -1,6 +1,7 @@
-"""Records by their word."""
+"""Items in groups: by word, or so many at a time."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from operator import attrgetter
 from typing import TypeVar
 
@@ -13,3 +14,9 @@ def by_word(records: Iterable[Record], word: Callable[[Record], str] = attrgette
     for record in records:
         grouped.setdefault(word(record), []).append(record)
     return grouped
+
+
+def batches(items: Iterable[Record], size: int) -> Iterator[list[Record]]:
+    items = iter(items)
+    while batch := list(islice(items, size)):
+        yield batch

@@ -4,7 +4,6 @@ It sets `token._.sense` and `token._.sense_confidence`. Both are None for a toke
 """
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from pathlib import Path
 from typing import Any, Self
 
@@ -13,6 +12,7 @@ from spacy.tokens import Doc, Token
 
 from topicsig.errors import NotFoundError
 from topicsig.files.text import read_bytes
+from topicsig.grouping import batches
 from topicsig.models.portable import ModelFile
 from topicsig.models.tagger import Tagger
 
@@ -56,8 +56,7 @@ class SenseTagger:
         _register_extensions()
         if self._tagger is None:
             self._tagger = ModelFile(self._path or _FILE, self.to_bytes()).tagger()
-        docs = iter(docs)
-        while batch := list(islice(docs, batch_size)):
+        for batch in batches(docs, batch_size):
             for answer in self._tagger.tag([doc.text for doc in batch], min_confidence=self._min_confidence):
                 span = batch[answer.item].char_span(answer.start, answer.end, alignment_mode="expand")
                 for token in span if span is not None and answer.sense else ():

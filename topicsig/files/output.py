@@ -14,6 +14,7 @@ from typing import IO, Any
 
 from topicsig.errors import TopicsigError
 from topicsig.files.text import Location
+from topicsig.grouping import batches
 
 Row = Mapping[str, Any]
 _FORMULA = re.compile(r"\s*[=+@-]|[\t\r]")
@@ -55,8 +56,7 @@ class Column:
 
 def converted(rows: Iterable[Row], columns: Sequence[Column]) -> Iterator[Iterable[tuple[Any, ...]]]:
     """The rows' cells, a block of rows at a time."""
-    rows = iter(rows)
-    while block := list(islice(rows, 1000)):
+    for block in batches(rows, 1000):
         yield zip(*(column(block) for column in columns), strict=True)
 
 

@@ -1,6 +1,6 @@
 """A bridge as named bytes. Joining the space to the lexicon takes several times as long as loading the result."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 import orjson
@@ -40,7 +40,11 @@ def _vectors(parts: Sequence[bytes], shape: tuple[int, int]) -> Floats:
     return cells.reshape(shape)
 
 
-def unpack(parts: Mapping[str, Sequence[bytes]]) -> Bridge:
+def unpack(packed: Iterable[tuple[str, int, bytes]]) -> Bridge:
+    """What `pack` gave, in any order."""
+    parts: dict[str, list[bytes]] = {}
+    for name, _, data in sorted(packed):
+        parts.setdefault(name, []).append(data)
     words, lemmas, observed, dimensions, sentences = orjson.loads(b"".join(parts["head"]))
     frequencies, weights, columns, rows = (
         np.frombuffer(bytearray().join(parts[name]), kind)

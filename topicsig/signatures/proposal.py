@@ -145,7 +145,8 @@ def frequent_nouns(bridge: Bridge, concepts: Concepts) -> list[str]:
     translations: Counter[str] = Counter()
     for word, concept in concepts(bridge.space.words[: len(bridge.observed)]).items():
         if concept.tag in ("n", "ns"):
+            frequency = bridge.frequency(word)
             for lemma, weight in zip(concept.core, concept.weights.tolist(), strict=False):
-                weights[lemma] += weight * bridge.frequency(word)
+                weights[lemma] += weight * frequency
                 translations[lemma] += 1
     return [lemma for lemma, _ in weights.most_common() if translations[lemma] > 1 and lemma.isalpha()]

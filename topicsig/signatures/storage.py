@@ -31,10 +31,7 @@ def current_revision(database: Database, corpora: Corpora, lexicon: Lexicon) -> 
 
 
 def load_bridge(database: Database) -> Bridge:
-    parts: dict[str, list[bytes]] = {}
-    for name, _, data in sorted(database.query("SELECT name, part, data FROM space_arrays")):
-        parts.setdefault(name, []).append(data)
-    return unpack(parts)
+    return unpack(database.query("SELECT name, part, data FROM space_arrays"))
 
 
 def _reported(items: Iterable[Item], task: str, total: int, progress: Progress) -> Iterator[Item]:

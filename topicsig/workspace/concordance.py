@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from topicsig.corpus.contexts import Filters, Hit, Search
 from topicsig.errors import UsageError
+from topicsig.grouping import batches
 from topicsig.language.chinese import has_chinese, is_content
 from topicsig.lexicon.inventory import choose
 from topicsig.lexicon.senses import Sense, headword
@@ -37,11 +38,6 @@ class Count(NamedTuple):
     count: int  # type: ignore[assignment]  # passages
 
 
-def _pages(hits: Iterator[Hit], size: int) -> Iterator[list[Hit]]:
-    while page := list(islice(hits, size)):
-        yield page
-
-
 class Concordance(Tagging):
     def _english_senses(self, term: str, sense: str | None) -> list[Sense]:
         """The senses to go through, if the term is an English word that has some."""
@@ -57,7 +53,7 @@ class Concordance(Tagging):
 
     def _sense_tagged(self, search: Search, term: str, method: str | None) -> Iterator[tuple[Hit, str | None]]:
         tagger = self.tagger(method, word := headword(term))
-        for page in _pages(search.hits([term], 200), 200):
+        for page in batches(search.hits([term], 200), 200):
             answers = tagger.answer(Instance(word, hit.passage.text, *hit.span()) for hit in page)
             yield from zip(page, (answer.sense for answer in answers), strict=True)
 
@@ -92,7 +88,7 @@ class Concordance(Tagging):
         return (
             context
             for name, hits in groups
-            for page in _pages(islice(hits, limit), _PAGE)
+            for page in batches(islice(hits, limit), _PAGE)
             for context in self._in_context(page, name, gloss)
         )
 
