@@ -17,9 +17,9 @@ from common import markdown
 
 from topicsig import Options, Sense, Workspace
 from topicsig.evaluation import feature_sets, gold
-from topicsig.grouping import by_word
 from topicsig.models import methods
 from topicsig.models.tagger import Tagger
+from topicsig.support.grouping import by_word
 from topicsig.workspace.material import StoredMaterial
 
 DATA = Path(sys.argv[1])
@@ -155,9 +155,9 @@ def few_labels():
     training, test = (by_word(gold.read_gold(COARSE, split)) for split in ("train", "test"))
     yield {"model": "no labels", "CoarseWSD": workspace.evaluate(COARSE, method="topical").overall["mean_accuracy"]}
     for name in "the labels alone", "both":
-        material, found = StoredMaterial(workspace), []
+        material, found = StoredMaterial(workspace.resources), []
         if name != "both":
-            material.unlabelled = lambda word: None
+            material.unlabelled = lambda *_: None
         for rng in map(random.Random, range(5)):
             for word, examples in training.items():
                 senses = sorted({example.senses[0] for example in examples})

@@ -16,7 +16,7 @@ import psutil
 
 from topicsig import Settings, Workspace
 from topicsig.files.text import open_text
-from topicsig.processes import collect_garbage_rarely
+from topicsig.support.processes import collect_garbage_rarely
 
 sys.path.append(str(Path(__file__).parent.parent / "scripts"))
 import servers

@@ -34,7 +34,7 @@ def write_copy(path, number):
 def disk(workspace):
     if workspace.settings.stack == "embedded":
         return sum(path.stat().st_size for path in workspace.settings.folder.glob("*.index"))
-    return workspace._index._client.request("GET", "/benchmark.*/_stats/store")["_all"]["total"]["store"][
+    return workspace.resources.index._client.request("GET", "/benchmark.*/_stats/store")["_all"]["total"]["store"][
         "size_in_bytes"
     ]
 

@@ -21,9 +21,9 @@ import peers
 from common import Stacks, corpus_texts, markdown, median_ms, timed
 
 from topicsig.evaluation import gold
-from topicsig.grouping import by_word
 from topicsig.models import naive_bayes
 from topicsig.models.labels import folds_of, labels_of
+from topicsig.support.grouping import by_word
 
 DATA = Path(sys.argv[1])
 SENTENCE = "The crane lifted a steel beam onto the roof."
@@ -93,17 +93,17 @@ def contexts(stacks):
     for kind, term in ("rare", "鲈鱼"), ("common", "发展"):
 
         def compare(workspace, term=term):
-            [name] = workspace._index.names()
+            [name] = workspace.resources.index.names()
             if workspace.settings.stack == "server":
                 body = {"query": {"term": {"words": term}}, "size": 20}
                 bare = median_ms(
-                    lambda: workspace._index._client.request(
+                    lambda: workspace.resources.index._client.request(
                         "POST", f"/{workspace.settings.workspace}.{name}/_search", body
                     ),
                     200,
                 )
             else:
-                connection = workspace._index._connect(name)
+                connection = workspace.resources.index._connect(name)
                 query = "SELECT p.* FROM postings(?) JOIN passages p ON p.id = postings.rowid LIMIT 20"
                 bare = median_ms(lambda: connection.execute(query, [term]).fetchall())
             return f"{median_ms(lambda: list(workspace.contexts(term)), 200):.1f} ms (bare: {bare:.1f})"

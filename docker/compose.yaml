@@ -45,9 +45,10 @@ services:
       TOPICSIG_ELASTICSEARCH_URL: http://elasticsearch:9200
       TOPICSIG_ELASTICSEARCH_PASSWORD: ${TOPICSIG_PASSWORD:-}
       TOPICSIG_POSTGRES_URL: postgresql://topicsig@postgres/topicsig
+      HOME: /tmp
       PGPASSWORD: ${TOPICSIG_PASSWORD:-}
     volumes:
-      - ${TOPICSIG_DATA:-.}:/data:ro
+      - ${TOPICSIG_DATA:-${PWD}}:/data
     depends_on:
       elasticsearch:
         condition: service_healthy

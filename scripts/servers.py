@@ -1,4 +1,4 @@
-"""Real Elasticsearch, PostgreSQL and MediaWiki on loopback, for the tests and the benchmarks.
+"""Real Elasticsearch, PostgreSQL, PgBouncer and MediaWiki on loopback, for the tests and the benchmarks.
 
 `python scripts/servers.py` starts the first two, prints their variables, and stops them on Ctrl-C.
 """
@@ -12,6 +12,7 @@ import socket
 import subprocess
 import tempfile
 import time
+import urllib.parse
 import urllib.request
 import zipfile
 from pathlib import Path
@@ -188,6 +189,24 @@ class Postgres(Server):
 
     def ready(self):
         return subprocess.run([self.bin / "pg_isready", "-q", "-h", "127.0.0.1", "-p", str(self.port)]).returncode == 0
+
+
+class PgBouncer(Server):
+    """In transaction mode, with one connection to the PostgreSQL at this address."""
+
+    def __init__(self, url):
+        self.program = program("pgbouncer", "usr/sbin/pgbouncer")
+        super().__init__()
+        behind = urllib.parse.urlsplit(url)
+        (self.folder / "pgbouncer.ini").write_text(
+            f"[databases]\n* = host={behind.hostname} port={behind.port} user={behind.username} "
+            f"password={behind.password}\n[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {self.port}\n"
+            "unix_socket_dir =\nauth_type = any\npool_mode = transaction\ndefault_pool_size = 1\n"
+        )
+        self.url = f"postgresql://{behind.username}@127.0.0.1:{self.port}{behind.path}"
+
+    def command(self):
+        return [self.program, "pgbouncer.ini"]
 
 
 class MediaWiki(Server):

@@ -14,7 +14,7 @@ import samples
 import servers
 
 from topicsig import Progress, Settings, Workspace
-from topicsig.index import open_index
+from topicsig.index import Scope, open_index
 from topicsig.lexicon import storage
 
 hypothesis.settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -148,3 +148,15 @@ def run(workspace, *arguments, status=0, stdin=b"", **changes):
 def held(workspace, term="。"):
     """Every passage with the term, as its text and source."""
     return [(c.left + c.match + c.right, c.source) for c in workspace.contexts(term, limit=None)]
+
+
+def stored(workspace):
+    """The number of passages in the index, whether or not they are shown."""
+    index = workspace.resources.index
+    for name in index.names():
+        index.flush(name)
+    return index.count(Scope(index.names()))
+
+
+def senses_of(workspace, texts, **options):
+    return [answer.sense for answer in workspace.disambiguate(texts, **options)]

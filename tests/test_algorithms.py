@@ -13,7 +13,6 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 from topicsig import Instance, Options
-from topicsig.arrays import softmax
 from topicsig.language import chinese, english
 from topicsig.models import adaptation, naive_bayes, windows
 from topicsig.models.labels import Labels, folds_of, labels_of, logistic_regression
@@ -21,6 +20,7 @@ from topicsig.models.occurrences import Analysed, Occurrences
 from topicsig.signatures import packing
 from topicsig.signatures.space import build_space, shared_sentences
 from topicsig.signatures.translation import Bridge
+from topicsig.support.arrays import softmax
 
 
 def test_the_space_counts_shared_sentences_once_whatever_their_order():
@@ -49,7 +49,7 @@ def test_shared_sentences_is_the_matrix_product(monkeypatch, gathered):
 def test_a_packed_bridge_comes_back(embedded, monkeypatch):
     monkeypatch.setattr(packing, "_PART_BYTES", 1000)
     passages = enumerate(" ".join(chinese.segment(text)) for text in samples.documents())
-    bridge = Bridge.join(build_space(passages, set(), lambda *_: None)[0], embedded._lexicon.concepts())
+    bridge = Bridge.join(build_space(passages, set(), lambda *_: None)[0], embedded.resources.lexicon.concepts())
     parts = list(packing.pack(bridge))
     back = packing.unpack(parts[::-1])
     assert sum(name == "vectors" for name, _, _ in parts) > 1 and len(back.observed) < len(back.space.words)
@@ -73,7 +73,7 @@ def test_context_group_follows_the_papers_steps(embedded, corpus_file):
     embedded.ingest(corpus_file)
     embedded.set_senses(samples.SENSES)
     embedded.train("crane", method="context-group", options=Options(dimensions=9))
-    lexicon = embedded._lexicon.concepts()
+    lexicon = embedded.resources.lexicon.concepts()
 
     def concepts(context):
         words = chinese.segment(context.left) + chinese.segment(context.right)
@@ -85,7 +85,8 @@ def test_context_group_follows_the_papers_steps(embedded, corpus_file):
     every = [context for own in contexts.values() for context in own]
     frequencies = Counter(concept for context in every for concept in context)
     dimensions = [
-        frozenset(name.split(", ")) for (name,) in embedded._database.query("SELECT concept FROM model_concepts")
+        frozenset(name.split(", "))
+        for (name,) in embedded.resources.database.query("SELECT concept FROM model_concepts")
     ]
     assert sorted(map(frequencies.get, dimensions)) == sorted(frequencies.values())[-9:]
     vector = {

@@ -118,7 +118,7 @@ def test_removing_a_corpus_asks_first(workspace):
     run(workspace, "corpora", "remove", "main", stdin=b"n\n", status=1)
     assert workspace.status().passages == 1
     run(workspace, "corpora", "remove", "main", stdin=b"y\n")
-    assert workspace.corpora() == [] and workspace._index.names() == []
+    assert workspace.corpora() == [] and workspace.resources.index.names() == []
 
 
 def test_the_concordance_is_aligned_and_its_text_is_only_text(embedded, tmp_path):

@@ -41,7 +41,7 @@ def test_the_guide_the_library_and_the_queries(workspace, tmp_path):
     subprocess.run(
         [sys.executable, "-c", "".join(blocks("docs/library.md", "python"))], cwd=tmp_path, env=env, check=True
     )
-    assert [bool(workspace._database.query(query)) for query in blocks("docs/schema.md", "sql")] == [True] * 3
+    assert [bool(workspace.resources.database.query(query)) for query in blocks("docs/schema.md", "sql")] == [True] * 3
 
 
 def test_the_guide_from_a_wheel(embedded, tmp_path):

@@ -27,7 +27,7 @@ def test_without_labels(trained, tmp_path):
     answers = list(trained.disambiguate(texts, explain=True))
     assert [answer.sense for answer in answers] == [*samples.SENTENCES.values(), "crane%bird", "crane%machine", None]
     assert next(trained.disambiguate(texts[4], method="topical")).sense is None
-    trained.export(tmp_path / "m")
+    trained.export(tmp_path / "m", passages=True)
     assert list(topicsig.load(tmp_path / "m").tag(texts, explain=True)) == answers
 
     (tmp_path / "domain.txt").write_text("\n".join(example.text for example in samples.english_examples()))

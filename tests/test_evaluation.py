@@ -6,6 +6,7 @@ from topicsig.evaluation import feature_sets, scores
 from topicsig.evaluation.gold import read_gold
 from topicsig.evaluation.scores import Judged
 
+WORDS = "crane", "cranes", "tank", "tank"
 LOOSE = """<instance id="tank.1" docsrc = "BNC/A">
 <answer instance="tank.1" senseid="tank%container"/>
 <context>
@@ -141,3 +142,40 @@ def test_the_feature_set_report(embedded, tmp_path, name, mark):
     assert word["B2"] == overall["B2"] == max(trial.accuracy for trial in trials if trial.feature_set == "B2")
     feature_sets.plot(trials, tmp_path / name)
     assert mark in (tmp_path / name).read_bytes()[:400]
+
+
+def test_a_paired_test_pairs_instances_and_not_places(trained, tmp_path):
+    texts = [text.replace(word, f"[[{word}]]") for text, word in zip(samples.SENTENCES, WORDS, strict=True)]
+    rows = [f"{texts[n]},{list(samples.SENTENCES.values())[n] if n else 'crane%machine'}" for n in (2, 0, 3, 1)]
+    (gold := tmp_path / "gold.csv").write_text("\n".join(["sentence,sense", *rows]))
+    applied = trained.evaluate(gold)
+    applied.write_answers(tmp_path / "answers")
+    given = trained.evaluate(gold, answers=tmp_path / "answers")
+    assert [j.credit for j in given.judged] != [j.credit for j in applied.judged]
+    assert given.compare(applied) == (0, 1)
+    better = [each._replace(answer={each.instance.senses[0]: 1.0}) for each in given.judged]
+    assert scores.compare(better, applied.judged) == (0.25, 1)
+
+
+def test_adapting_to_a_coarsewsd_folder_reads_its_training_text_alone(trained, tmp_path):
+    (folder := tmp_path / "crane").mkdir()
+    (folder / "classes_map.txt").write_text('{"0": "crane (bird)"}')
+    for split, word in ("train", "marsh"), ("test", "steel"):
+        (folder / f"{split}.data.txt").write_text(f"1\ta crane by {word}\n")
+        (folder / f"{split}.gold.txt").write_text("0\n")
+    assert trained.train("crane", adapt=folder)[0].adapted == 1
+
+
+def test_answers_are_written_with_the_keys_ids_and_weighed_as_senseval_does(workspace, tmp_path):
+    instances = "".join(f'<instance id="colourless.{n}"><context><head>a</head></context></instance>' for n in (1, 2))
+    files = {
+        "gold.xml": f'<lexelt item="colourless.a">{instances}</lexelt>',
+        "key": "colorless colourless.01 dull\ncolorless colourless.02 pale\n",
+        "answers": "colorless colourless.1 dull/0.5\ncolorless colourless.2 pale\ncolorless colourless.2 dull\n",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    result = workspace.evaluate(tmp_path / "gold.xml", key=tmp_path / "key", answers=tmp_path / "answers")
+    assert (result.overall["instances"], result.overall["recall"]) == (2, 0.75)
+    result.write_answers(tmp_path / "written")
+    assert (tmp_path / "written").read_text() == "colorless colourless.01 dull/0.5000\ncolorless colourless.02 pale\n"

@@ -88,7 +88,25 @@ def test_hidden_and_removed_sources(index):
     )
     index.remove("one", [1])
     assert list(index.search(ONE, [["鹤"]], 5)) == kept
-    assert (index.count(ONE, [["鹤"]]), index.count_source("one", 1), index.count_source("one", 2)) == (2, 0, 2)
+    assert (index.count(ONE, [["鹤"]]), index.sizes("one")) == (2, {2: 2})
+    assert list(index.read("one", 2)) == sorted(kept)
+
+
+def test_thousands_of_hidden_sources(index):
+    passages = [Passage(n * IDS_PER_SOURCE, n, "", "鹤", None) for n in range(1, 10_001)]
+    index.add("one", passages)
+    index.flush("one")
+    scope = Scope(["one"], list(range(1, 10_001, 2)))
+    assert list(index.search(scope, [["鹤"]], 20)) == passages[1::2]
+    assert index.count(scope) == len(list(index.scan(scope, KEYS))) == 5000
+
+
+def test_two_hundred_corpora(index):
+    """One index stands for 199 of them: it is the length of the request that failed."""
+    index.create(name := "0123456789ab")
+    passages = put(index, ["鹤"])
+    scope = Scope([name] * 199 + ["one"])
+    assert list(index.search(scope, [["鹤"]], 5)) == passages and index.count(scope) == 1
 
 
 def test_several_indexes_merge_by_key(index):

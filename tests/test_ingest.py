@@ -8,21 +8,13 @@ import time
 import psutil
 import pytest
 import samples
-from conftest import command, environment, held, run
+from conftest import command, environment, held, run, stored
 
-from topicsig import InputError, PartialError, StackError, UsageError
+from topicsig import InputError, PartialError, UsageError
 from topicsig.corpus import ingest
 from topicsig.index import Scope
 
 A, B, C = "湿地里有一只鹤。", "工地上有起重机。", "学校里有学生。"
-
-
-def stored(workspace):
-    """Passages in the index, whether or not they are shown."""
-    names = workspace._index.names()
-    for name in names:
-        workspace._index.flush(name)
-    return workspace._index.count(Scope(names))
 
 
 def test_counts_and_a_second_run(workspace, tmp_path):
@@ -115,42 +107,6 @@ def test_a_stopped_run_goes_on_where_it_was(workspace, corpus_file, monkeypatch)
     assert workspace.status().passages == stored(workspace) == 360
 
 
-def test_status_notices_a_deleted_index_and_repair_mends_it(workspace, corpus_file):
-    workspace.ingest(corpus_file)
-    workspace._index.drop(*workspace._index.names())
-    assert "topicsig repair" in run(workspace, "status", status=1).err
-    with pytest.raises(StackError, match="topicsig repair"):
-        workspace.ingest(corpus_file)
-    assert workspace.repair().passages == 360
-    assert workspace.status().healthy and len(held(workspace)) == 360
-
-
-def test_repair_names_what_it_cannot_read_again(workspace, tmp_path):
-    workspace.ingest(samples.write_jsonl(tmp_path / "a.jsonl", [A]))
-    workspace.ingest_texts([B])
-    workspace._index.remove(*workspace._index.names(), [2])
-    assert "should have 2 passages" in workspace.status().problems[0]
-    with pytest.raises(PartialError, match=r"text:.* is lost"):
-        workspace.repair()
-    assert workspace.status().healthy and [text for text, _ in held(workspace)] == [A]
-
-
-def test_repair_replaces_a_corrupt_file(embedded, corpus_file):
-    embedded.ingest(corpus_file)
-    embedded.close()
-    next(embedded.settings.folder.glob("*.index")).write_bytes(b"junk" * 9999)
-    assert "topicsig repair" in run(embedded, "status", status=1).err
-    assert embedded.repair().passages == 360
-
-
-def test_an_unknown_index_goes_only_when_asked(workspace):
-    workspace._index.create("stray")
-    workspace.repair()
-    assert "--drop-unknown" in workspace.status().problems[0]
-    workspace.repair(drop_unknown=True)
-    assert workspace.status().healthy
-
-
 @pytest.fixture(scope="session")
 def large(tmp_path_factory):
     """Enough for worker processes and several checkpoints."""
@@ -172,8 +128,8 @@ def start(workspace, *arguments):
 
 
 def fingerprint(workspace, corpus):
-    scope = workspace._corpora.scope(workspace._corpora.select([corpus]))
-    return sorted(workspace._index.scan(Scope(scope.indexes), 1 << 63))
+    scope = workspace.resources.corpora.scope(workspace.resources.corpora.select([corpus]))
+    return sorted(workspace.resources.index.scan(Scope(scope.indexes), 1 << 63))
 
 
 def kill_ingest(workspace, arguments, delay, interrupt):

@@ -101,7 +101,7 @@ def test_a_dictionary_adds_to_the_lexicon_and_replaces_itself(workspace, tmp_pat
     assert [entry.word for entry in workspace.lookup("tower crane")] == ["塔吊"] and workspace.lookup("鹤")
     file.write_text("灰鹤\tcommon crane\n")
     workspace.import_lexicon(file)
-    assert workspace.lookup("塔吊") == [] and workspace._lexicon.concepts(["塔吊"]) == {}
+    assert workspace.lookup("塔吊") == [] and workspace.resources.lexicon.concepts(["塔吊"]) == {}
 
 
 def test_editing_senses(workspace):

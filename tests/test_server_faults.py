@@ -1,15 +1,18 @@
 """Real faults on real servers. A test that stops or misconfigures a server starts its own."""
 
 import random
+import re
 from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
 import samples
 import servers
 import trustme
-from conftest import fresh, held, run
+from conftest import fresh, held, run, senses_of, teach
 
-from topicsig import StackError
+from topicsig import StackError, Workspace
 from topicsig.corpus import ingest
 from topicsig.index import elastic_client
 
@@ -47,16 +50,44 @@ def test_a_stopped_server_gives_one_line_without_the_password(server, name):
 def test_a_malformed_address_does_not_leak_its_password(server, name, password):
     url = f"{'http' if name[0] == 'e' else 'postgresql'}://me:{password}@127.0.0.1:{servers.free_port()}/db"
     error = run(server, "status", status=1, **{name: url}).err
-    assert "ter2" not in error and "hun" not in error and "ter2" not in repr(server.settings)
+    assert "ter2" not in error and "hun" not in error and "ter2" not in repr(replace(server.settings, **{name: url}))
+
+
+@pytest.mark.parametrize("key", ["hunter2\r", "hun\rter2", "hunter2’"])
+def test_an_api_key_with_a_stray_character_is_not_printed(server, key):
+    assert "ter2" not in run(server, "status", status=int(key != "hunter2\r"), elasticsearch_api_key=key).err
+
+
+def test_behind_pgbouncer(server, corpus_file):
+    with servers.PgBouncer(server.settings.postgres_url) as pooler:
+        for text in "湿地里有鹤。", "工地上有吊车。":
+            with Workspace(server.settings, postgres_url=pooler.url) as pooled:
+                pooled.ingest_texts(text)
+        with Workspace(server.settings, postgres_url=pooler.url) as pooled:
+            assert senses_of(teach(pooled, corpus_file), samples.SENTENCES) == list(samples.SENTENCES.values())
+    assert server.status().passages == 362
+
+
+def test_a_new_index_is_given_shards_and_replicas_only_where_they_are_set(server, monkeypatch):
+    """Elastic's Serverless refuses those settings."""
+    sent, request = [], elastic_client.Client.request
+
+    def watched(client, method, path, body=None, **params):
+        sent.extend([body["settings"]] if path.endswith(".data") and method == "PUT" else [])
+        return request(client, method, path, body, **params)
+
+    monkeypatch.setattr(elastic_client.Client, "request", watched)
+    server.ingest_texts("湿地里有鹤。")
+    assert sent == [{"refresh_interval": "60s"}]
 
 
 def test_a_full_disk_is_reported_and_not_retried(server, tmp_path):
     server.ingest_texts("湿地里有鹤。")
     path = f"/{server.settings.workspace}.*/_settings"
-    server._index._client.request("PUT", path, {"index.blocks.read_only_allow_delete": True})
+    server.resources.index._client.request("PUT", path, {"index.blocks.read_only_allow_delete": True})
     file, expected = many(tmp_path, 10)
     assert "disk is full" in run(server, "ingest", file, status=1, retry_seconds=9999).err
-    server._index._client.request("PUT", path, {"index.blocks.read_only_allow_delete": False})
+    server.resources.index._client.request("PUT", path, {"index.blocks.read_only_allow_delete": False})
     server.ingest(file)
     assert texts(server) == [*expected, "湿地里有鹤。"]
 
@@ -65,7 +96,7 @@ def test_a_search_that_times_out_is_an_error(server, tmp_path):
     server.ingest(many(tmp_path, 20_000)[0])
     slow = {"bool": {"should": [{"wildcard": {"words": f"*{n}*"}} for n in range(300)]}}
     with pytest.raises(StackError, match="time ran out"):
-        server._index._client.query(
+        server.resources.index._client.query(
             f"/{server.settings.workspace}.*/_search", {"query": slow, "timeout": "0ms", "track_total_hits": True}
         )
 
@@ -123,7 +154,7 @@ def test_a_lost_node_gives_whole_results_with_a_replica_and_an_error_without(ser
         file, expected = many(tmp_path, 2000)
         bare.ingest(file)
         safe.ingest_texts(expected[0])
-        safe._index._client.request("GET", "/_cluster/health", wait_for_status="green", wait_for_nodes=2)
+        safe.resources.index._client.request("GET", "/_cluster/health", wait_for_status="green", wait_for_nodes=2)
         waiting = midway(safe, monkeypatch, lambda: second.stop(kill=True))
         safe.ingest(file, workers=1)
         assert not waiting and texts(safe) == [expected[0], *expected]
@@ -132,7 +163,7 @@ def test_a_lost_node_gives_whole_results_with_a_replica_and_an_error_without(ser
                 partial()
 
 
-def test_tls_and_passwords(server, tmp_path):
+def test_tls_passwords_and_the_documented_privileges(server, tmp_path):
     settings = {"xpack.security.enabled": "true", "xpack.security.http.ssl.enabled": "true"}
     node = servers.Elasticsearch(
         settings | {"xpack.security.http.ssl.key": "node.key", "xpack.security.http.ssl.certificate": "node.pem"}
@@ -143,7 +174,10 @@ def test_tls_and_passwords(server, tmp_path):
     certificate.private_key_pem.write_to_path(node.home / "config/node.key")
     certificate.cert_chain_pems[0].write_to_path(node.home / "config/node.pem")
     node.url = node.url.replace("http", "https")
-    node.run(node.home / "bin/elasticsearch-users", "useradd", "linguist", "-p", "right-secret", "-r", "superuser")
+    node.run(node.home / "bin/elasticsearch-users", "useradd", "linguist", "-p", "right-secret", "-r", "topicsig")
+    node.run(node.home / "bin/elasticsearch-users", "useradd", "visitor", "-p", "right-secret", "-r", "viewer")
+    [role] = re.findall(r"```yaml\n(.*?)```", (Path(__file__).parent.parent / "docs/servers.md").read_text(), re.S)
+    (node.home / "config/roles.yml").write_text(role.replace("default.", f"{server.settings.workspace}."))
     with node:
         good = {
             "elasticsearch_url": node.url,
@@ -157,6 +191,13 @@ def test_tls_and_passwords(server, tmp_path):
             "elasticsearch_password": None,
         }
         assert run(server, "contexts", "鹤", "--count", "--json", **good | inline).rows[0]["count"] == 1
+        for text in "工地上有吊车。", "港口有吊车。":
+            (tmp_path / "a.txt").write_text(text)
+            run(server, "ingest", tmp_path / "a.txt", **good)
+        run(server, "repair", **good)
+        refusal = run(server, "corpora", "remove", "main", "-y", status=1, **good | {"elasticsearch_user": "visitor"})
+        assert "unauthorized for user [visitor]" in refusal.err and "privileges" in refusal.err
+        run(server, "corpora", "remove", "main", "-y", **good)
         for change, advice in [
             ({"elasticsearch_password": "hunter2"}, "TOPICSIG_ELASTICSEARCH_PASSWORD"),
             ({"elasticsearch_api_key": "hunter2"}, "TOPICSIG_ELASTICSEARCH_API_KEY"),

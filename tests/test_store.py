@@ -1,7 +1,6 @@
 import numpy as np
 import psycopg
 import pytest
-import samples
 from conftest import run
 
 from topicsig import StackError, Workspace
@@ -9,7 +8,7 @@ from topicsig.store import open_store
 
 
 def test_lists_vectors_and_odd_text_round_trip(workspace):
-    database = workspace._database
+    database = workspace.resources.database
     english, weights = ["a,b", '"{}"', "100% ?", "NULL", ""], np.array([0.1, -2, 3e-9], np.float32)
     with database.transaction(write=True):
         database.insert("concepts", [("鹤'; --", "n", "", english, weights), ("空", "n", "", [], weights[:0])])
@@ -22,7 +21,7 @@ def test_lists_vectors_and_odd_text_round_trip(workspace):
 
 
 def test_a_failed_transaction_leaves_nothing(workspace):
-    database = workspace._database
+    database = workspace.resources.database
     with pytest.raises(KeyboardInterrupt), database.transaction(write=True):
         database.take_ids("models")
         raise KeyboardInterrupt
@@ -30,28 +29,14 @@ def test_a_failed_transaction_leaves_nothing(workspace):
 
 
 def test_a_newer_store_is_refused_and_untouched(workspace):
-    database = workspace._database
+    database = workspace.resources.database
+    [(latest,)] = database.query("SELECT max(version) FROM migrations")
     with database.transaction(write=True):
         database.insert("migrations", [(999,)])
     with pytest.raises(StackError, match="newer topicsig"):
         open_store(workspace.settings)
     assert "Upgrade" in run(workspace, "status", status=1).err
-    assert database.query("SELECT version FROM migrations ORDER BY 1") == [(1,), (2,), (999,)]
-
-
-def test_a_store_of_format_1_opens_whole_and_trains(trained):
-    def contents(workspace):
-        counts = sorted(workspace._database.query("SELECT * FROM cooccurrences"))
-        return counts, workspace.senses(), list(workspace.disambiguate(samples.SENTENCES, explain=True))
-
-    before = contents(trained)
-    with trained._database.transaction(write=True):
-        trained._database.query("DROP TABLE space_arrays")
-        trained._database.query("DELETE FROM migrations WHERE version > 1")
-    with Workspace(trained.settings) as upgraded:
-        assert contents(upgraded) == before
-        upgraded.train(["crane", "tank"])
-        assert contents(upgraded) == before
+    assert database.query("SELECT version FROM migrations ORDER BY 1") == [(n,) for n in [*range(1, latest + 1), 999]]
 
 
 def test_a_schema_of_another_program_is_refused(server):
@@ -63,7 +48,7 @@ def test_a_schema_of_another_program_is_refused(server):
 
 def test_views_unnest_the_arrays(trained):
     trained.train("crane", method="context-group")
-    query = trained._database.query
+    query = trained.resources.database.query
     assert ("crane",) in query("SELECT gloss FROM lexicon WHERE word = '鹤'")
     passages = [c.left + c.right for c in trained.contexts("鹤", limit=None)]
     neighbours = dict(query("SELECT neighbour, count FROM cooccurrences WHERE word = '鹤'"))

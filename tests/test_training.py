@@ -2,17 +2,13 @@ import multiprocessing
 
 import pytest
 import samples
-from conftest import teach
+from conftest import senses_of, teach
 
-from topicsig import NotFoundError, Options, PartialError, Sense, StackError, Workspace, as_senseval
+from topicsig import Options, PartialError, Sense, StackError, Workspace, as_senseval
 from topicsig.corpus import ingest
 from topicsig.models import storage
 from topicsig.signatures import space
 from topicsig.workspace import workers
-
-
-def senses_of(workspace, texts, **options):
-    return [answer.sense for answer in workspace.disambiguate(texts, **options)]
 
 
 @pytest.mark.parametrize("method", ["topical", "context-group"])
@@ -45,7 +41,7 @@ def test_function_words_are_no_part_of_a_signature(trained):
 
 
 def test_tagging_needs_no_index(trained):
-    trained._index.drop(*trained._index.names())
+    trained.resources.index.drop(*trained.resources.index.names())
     assert senses_of(trained, samples.SENTENCES, explain=True) == list(samples.SENTENCES.values())
 
 
@@ -79,7 +75,7 @@ def test_workers_give_the_models_warnings_and_problems_of_one_process(trained, m
         answers = list(trained.disambiguate(samples.SENTENCES, explain=True))
         results.append([caught.value.problems, caught.value.result, list(trained.progress.warnings), answers])
     assert results[0] == results[1] and all(results[0])
-    assert trained._database.counter("space") == (2 if method == "topical" else 1)
+    assert trained.resources.database.counter("space") == (2 if method == "topical" else 1)
 
 
 def test_a_daemon_process_ingests_and_trains_by_itself(embedded, corpus_file, monkeypatch):
@@ -90,7 +86,7 @@ def test_a_daemon_process_ingests_and_trains_by_itself(embedded, corpus_file, mo
 
 
 def test_a_failure_in_a_worker_is_a_clear_error(trained):
-    trained._index.drop(*trained._index.names())
+    trained.resources.index.drop(*trained.resources.index.names())
     with pytest.raises(StackError, match="topicsig repair"):
         trained.train(["crane", "tank"], workers=2)
 
@@ -103,26 +99,15 @@ def test_a_word_with_no_senses_gets_proposed_ones(workspace, corpus_file):
     assert [translations[sense] for sense in senses_of(workspace, samples.SENTENCES)] == [["坦克"], ["水箱"]]
 
 
-def test_a_model_whose_senses_changed_is_refused(trained):
-    assert senses_of(trained, "A crane in the marsh.") == ["crane%bird"]
-    with Workspace(trained.settings) as other:
-        other.rename_sense("crane", "bird", "heron")
-    with pytest.raises(NotFoundError, match="topicsig train crane"):
-        senses_of(trained, "A crane in the marsh.")
-    assert senses_of(trained, "A tank for fuel.") == ["tank%container"]
-    trained.train("crane")
-    assert senses_of(trained, "A crane in the marsh.") == ["heron"]
-
-
 def test_a_train_that_dies_while_saving_leaves_the_previous_model(trained, monkeypatch):
-    before, insert = list(trained.disambiguate(samples.SENTENCES)), trained._database.insert
+    before, insert = list(trained.disambiguate(samples.SENTENCES)), trained.resources.database.insert
 
     def die(table, rows):
         if table == "model_senses":
             raise KeyboardInterrupt
         insert(table, rows)
 
-    monkeypatch.setattr(trained._database, "insert", die)
+    monkeypatch.setattr(trained.resources.database, "insert", die)
     with pytest.raises(KeyboardInterrupt):
         trained.train("crane", options=Options(cap=3))
     with Workspace(trained.settings) as other:
@@ -132,7 +117,7 @@ def test_a_train_that_dies_while_saving_leaves_the_previous_model(trained, monke
 def test_the_space_is_rebuilt_when_the_corpora_change_and_is_bounded(trained, monkeypatch):
     def built():
         trained.train("crane")
-        return trained._database.query("SELECT revision, sentences FROM space")[0]
+        return trained.resources.database.query("SELECT revision, sentences FROM space")[0]
 
     assert built() == (1, 720)
     monkeypatch.setattr(space, "MOST_PASSAGES", 200)
@@ -165,7 +150,7 @@ def test_adapting_to_a_labelled_file_does_not_read_its_labels(trained, tmp_path)
         '<instance id="crane.1"><answer senseid="zorp"/><context>A <head>crane</head> flew.</context></instance>' * 3
     )
     trained.train("crane", adapt=tmp_path / "a.xml")
-    model = storage.load_model(trained._database, storage.list_models(trained._database)[-1])
+    model = storage.load_model(trained.resources.database, storage.list_models(trained.resources.database)[-1])
     assert model.settings["adapted"] == 1 and "zorp" not in model.features
 
 

@@ -5,8 +5,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from topicsig import extras
 from topicsig.lexicon.senses import Sense
+from topicsig.support import extras
 from topicsig.workspace import Workspace
 
 # Words that one month of a newspaper can teach.

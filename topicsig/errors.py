@@ -23,6 +23,10 @@ class NotFoundError(TopicsigError):
     """A corpus, word, sense or model that is not there."""
 
 
+class OutdatedError(NotFoundError):
+    """A model that was trained for senses that its word no longer has."""
+
+
 class TrainingError(TopicsigError):
     """A word that the corpora and the lexicon cannot teach."""
 

@@ -24,7 +24,7 @@ class Settings:
     elasticsearch_password: str | None = field(default=None, repr=False)
     elasticsearch_api_key: str | None = field(default=None, repr=False)
     elasticsearch_ca_file: str | None = None
-    elasticsearch_shards: int = 1
+    elasticsearch_shards: int | None = None
     elasticsearch_replicas: int | None = None
     retry_seconds: int = 60
 
@@ -35,6 +35,11 @@ class Settings:
                 f"{self.workspace!r} cannot name a workspace. Set TOPICSIG_WORKSPACE to at most 63 "
                 "lower-case letters, digits, '_' or '-', and not to a schema of PostgreSQL's own."
             )
+        if key := self.elasticsearch_api_key:
+            # It goes into a header, and the HTTP library's complaint about a bad one would quote it.
+            object.__setattr__(self, "elasticsearch_api_key", key := key.strip())
+            if not (key.isascii() and key.isprintable()):
+                raise TopicsigError("TOPICSIG_ELASTICSEARCH_API_KEY must be the encoded key, on one line.")
         if bool(self.postgres_url) != bool(self.elasticsearch_url):
             raise TopicsigError(
                 "Set both TOPICSIG_ELASTICSEARCH_URL and TOPICSIG_POSTGRES_URL to use the servers, "
@@ -46,7 +51,7 @@ class Settings:
         values: dict[str, Any] = {}
         for setting in fields(cls):
             variable = f"TOPICSIG_{setting.name.upper()}"
-            if value := environment.get(variable):
+            if value := environment.get(variable, "").rstrip("\r\n"):  # a file of variables may have Windows line ends
                 numeric = setting.type in (int, int | None)
                 if numeric and not value.isdecimal():
                     raise TopicsigError(f"{variable} must be a whole number, not {value!r}.")

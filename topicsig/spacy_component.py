@@ -12,9 +12,9 @@ from spacy.tokens import Doc, Token
 
 from topicsig.errors import NotFoundError
 from topicsig.files.text import read_bytes
-from topicsig.grouping import batches
 from topicsig.models.portable import ModelFile
 from topicsig.models.tagger import Tagger
+from topicsig.support.grouping import batches
 
 _FILE = "models.topicsig"
 

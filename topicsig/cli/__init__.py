@@ -6,10 +6,10 @@ from collections.abc import Callable
 
 import typer
 
-from topicsig.cli import corpus, lexicon, models, scoring, serving
+from topicsig.cli import corpus, labels, lexicon, models, scoring, serving
 from topicsig.cli.output import complain
 from topicsig.errors import PartialError, TopicsigError, UsageError
-from topicsig.processes import collect_garbage_rarely
+from topicsig.support.processes import collect_garbage_rarely
 
 
 def _group(help: str) -> typer.Typer:
@@ -49,8 +49,10 @@ GROUPS: dict[str, tuple[str, list[Callable[..., None]]]] = {
             lexicon.senses_merge,
             lexicon.senses_rename,
             lexicon.senses_drop,
+            lexicon.senses_restore,
         ],
     ),
+    "labels": ("List, export and remove labels.", [labels.labels_list, labels.labels_export, labels.labels_remove]),
     "models": ("List and remove trained models.", [models.models_list, models.models_remove]),
 }
 for command in COMMANDS:
@@ -86,6 +88,9 @@ def main() -> None:
         for problem in error.problems if isinstance(error, PartialError) else [str(error)]:
             complain("Error", problem)
         sys.exit(2 if isinstance(error, UsageError) else 1)
+    except MemoryError:
+        complain("Error", "There is not enough memory for this. Split the input, or use fewer --workers.")
+        sys.exit(1)
     except OSError as error:
         complain("Error", f"{error.strerror or error}: {error.filename or 'check the disk and the output'}.")
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python fails again, flushing it

@@ -1,13 +1,14 @@
 """What the commands share."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from topicsig.cli.output import TerminalProgress, show
+from topicsig.cli.output import TerminalProgress, print_table, show
 from topicsig.errors import PartialError, UsageError
+from topicsig.files.output import Row
 
 if TYPE_CHECKING:
     from topicsig.workspace import Workspace
@@ -24,7 +25,7 @@ def argument(help: str, metavar: str | None = None) -> Any:
 Json = Annotated[bool, option("Print JSON Lines.", "--json")]
 Csv = Annotated[bool, option("Print CSV.", "--csv")]
 Encoding = Annotated[str | None, option("The files' encoding, where it is not found rightly.", metavar="E")]
-Method = Annotated[str | None, option("Use the models of this method, not each word's newest.", metavar="M")]
+Method = Annotated[str | None, option("Use the models of this method, not those in use.", metavar="M")]
 Word = Annotated[str, argument("An English word.", "WORD")]
 SenseName = Annotated[str | None, option("Only this sense.", "--sense", metavar="S")]
 Gold = Annotated[list[str], argument("Senseval XML, CoarseWSD folders or spreadsheets.", "GOLD...")]
@@ -55,12 +56,12 @@ def workspace(**overrides: Any) -> Iterator["Workspace"]:
         progress.clear()
 
 
-def report(job: Callable[[], Any], json: bool) -> None:
+def report(job: Callable[[], Any], json: bool, table: Callable[[Iterable[Row]], None] = print_table) -> None:
     """Show what a job did, even where it could not do everything."""
 
     def print_result(result: Any) -> None:
         TerminalProgress().clear()
-        show(result if isinstance(result, list) else [result], json)
+        show(result if isinstance(result, list) else [result], json, table=table)
 
     try:
         print_result(job())

@@ -37,6 +37,9 @@ def ingest(
     ] = None,
     field: Annotated[str | None, option("The column or field that holds the text.", metavar="NAME")] = None,
     skip_bad_bytes: Annotated[bool, option("Take the sound passages of a damaged file.", "--skip-bad-bytes")] = False,
+    replace: Annotated[
+        bool, option("Take a changed file even if it now gives less text, or none.", "--replace")
+    ] = False,
     segmenter: Annotated[str | None, option("For a new corpus: rjieba (the default) or jieba.", metavar="NAME")] = None,
     workers: Workers = None,
     json: Json = False,
@@ -54,6 +57,7 @@ def ingest(
                 encoding=encoding,
                 field=field,
                 skip_bad_bytes=skip_bad_bytes,
+                replace=replace,
                 segmenter=segmenter,
                 workers=workers,
             ),
@@ -70,7 +74,7 @@ def corpora_list(json: Json = False) -> None:
 
 
 def corpora_remove(name: Annotated[str, argument("The corpus.", "NAME")], yes: Yes = False, json: Json = False) -> None:
-    """Delete a corpus from this workspace. Trained models stay."""
+    """Delete a corpus from this workspace. Models go on tagging, without its passages as examples."""
     with workspace() as opened:
         for summary in (found := [summary for summary in opened.corpora() if summary.corpus == name]):
             confirm(f"Delete {name!r} and its {summary.passages:,} passages from {opened.settings.workspace!r}?", yes)
@@ -94,11 +98,12 @@ def repair(
     drop_unknown: Annotated[
         bool, option("Also delete this workspace's indexes that the store does not know.", "--drop-unknown")
     ] = False,
+    accept_loss: Annotated[bool, option("Give up the passages that cannot be read again.", "--accept-loss")] = False,
     json: Json = False,
 ) -> None:
     """Read again the files whose passages the index has lost."""
     with workspace() as opened:
-        report(lambda: opened.repair(drop_unknown=drop_unknown), json)
+        report(lambda: opened.repair(drop_unknown=drop_unknown, accept_loss=accept_loss), json)
 
 
 def print_concordance(rows: Iterable[Row]) -> None:

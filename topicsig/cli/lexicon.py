@@ -4,12 +4,13 @@ import sys
 from collections.abc import Iterable
 from typing import Annotated
 
-from topicsig.cli.common import Csv, Encoding, Json, Word, argument, option, workspace
+from topicsig.cli.common import Csv, Encoding, Json, Word, argument, option, report, workspace
 from topicsig.cli.output import or_note, print_table, show
 from topicsig.errors import UsageError
 from topicsig.files.output import Row
 
 File = Annotated[str, argument("The file, or - for standard input.", "FILE")]
+NoTrain = Annotated[bool, option("Do not train a trained word again. It has no answers until you do.", "--no-train")]
 
 
 def lexicon_import(
@@ -84,13 +85,13 @@ def senses_propose(
         show(opened.count_senses(opened.propose_senses(word, source=source)), json, table=print_senses)
 
 
-def senses_import(file: File, encoding: Encoding = None, json: Json = False) -> None:
-    """Replace the senses of the words in a file with the columns word, sense and translations.
+def senses_import(file: File, encoding: Encoding = None, no_train: NoTrain = False, json: Json = False) -> None:
+    """Replace the senses of the words in a file of word, sense and translations. Trained words are trained again.
 
     Example: topicsig senses import senses.tsv
     """
     with workspace() as opened:
-        show(opened.import_senses(file, encoding=encoding), json, table=print_senses)
+        report(lambda: opened.import_senses(file, encoding=encoding, train=not no_train), json, print_senses)
 
 
 def senses_export(
@@ -116,6 +117,7 @@ def senses_merge(
     word: Word,
     senses: Annotated[list[str], argument("Two senses or more.", "SENSE...")],
     into: Annotated[str, option("The merged sense's name. By default, the first one's.", metavar="NAME")] = "",
+    no_train: NoTrain = False,
     json: Json = False,
 ) -> None:
     """Make several senses one.
@@ -123,7 +125,7 @@ def senses_merge(
     Example: topicsig senses merge tank fuel fish --into tank%container
     """
     with workspace() as opened:
-        show(opened.merge_senses(word, senses, into), json, table=print_senses)
+        show(opened.merge_senses(word, senses, into, train=not no_train), json, table=print_senses)
 
 
 def senses_rename(
@@ -144,6 +146,7 @@ def senses_drop(
     word: Word,
     senses: Annotated[list[str] | None, argument("The senses to remove.", "[SENSE]...")] = None,
     every: Annotated[bool, option("Remove all the word's senses.", "--all")] = False,
+    no_train: NoTrain = False,
     json: Json = False,
 ) -> None:
     """Remove senses of a word.
@@ -153,4 +156,14 @@ def senses_drop(
     if bool(senses) == every:
         raise UsageError("Name the senses to drop, or give --all.")
     with workspace() as opened:
-        show(opened.drop_senses(word, senses or [each.sense for each in opened.senses(word)]), json, table=print_senses)
+        names = senses or [each.sense for each in opened.senses(word)]
+        show(opened.drop_senses(word, names, train=not no_train), json, table=print_senses)
+
+
+def senses_restore(word: Word, no_train: NoTrain = False, json: Json = False) -> None:
+    """Undo the last change to a word's senses.
+
+    Example: topicsig senses restore tank
+    """
+    with workspace() as opened:
+        show(opened.restore_senses(word, train=not no_train), json, table=print_senses)

@@ -9,7 +9,6 @@ from topicsig.cli.common import (
     Csv,
     Encoders,
     Encoding,
-    Gold,
     Json,
     Key,
     Method,
@@ -80,7 +79,10 @@ def train(
 
 
 def learn(
-    gold: Gold,
+    gold: Annotated[
+        list[str] | None,
+        argument("Senseval XML, CoarseWSD folders or spreadsheets. With none, the stored labels.", "[GOLD]..."),
+    ] = None,
     method: Annotated[str, option("linear, naive-bayes or encoder.", metavar="M")] = "linear",
     key: Key = None,
     feature_set: Annotated[
@@ -94,7 +96,7 @@ def learn(
     encoding: Encoding = None,
     json: Json = False,
 ) -> None:
-    """Learn Chinese or English words from labelled examples.
+    """Store labelled examples of Chinese or English words, and learn those words from all their labels.
 
     Example: topicsig learn examples.csv
     """
@@ -102,7 +104,7 @@ def learn(
 
     options = Options(window=window, feature_set=feature_set, seed=seed, encoders=encoder_roles(encoder))
     with workspace() as opened:
-        report(lambda: opened.learn(gold, method=method, key=key, encoding=encoding, options=options), json)
+        report(lambda: opened.learn(gold or None, method=method, key=key, encoding=encoding, options=options), json)
 
 
 def signature(
@@ -192,6 +194,9 @@ def export(
     file: Annotated[str, argument("The file to write.", "FILE")],
     word: Words = None,
     method: Method = None,
+    passages: Annotated[
+        bool, option("Include the corpus passages that --explain shows, and their files' names.", "--passages")
+    ] = False,
     json: Json = False,
 ) -> None:
     """Write trained words to one file, for `disambiguate --model`, the library and spaCy.
@@ -199,7 +204,7 @@ def export(
     Example: topicsig export senses.topicsig
     """
     with workspace() as opened:
-        show([{"file": file, "words": len(opened.export(file, word or (), method=method))}], json)
+        show([{"file": file, "words": len(opened.export(file, word or (), method=method, passages=passages))}], json)
 
 
 def models_list(json: Json = False) -> None:
@@ -213,7 +218,7 @@ def models_remove(
     method: Annotated[str | None, option("Only the model of this method.", metavar="M")] = None,
     yes: Yes = False,
 ) -> None:
-    """Delete a word's models, so that it is no longer tagged."""
+    """Delete a word's models, so that it is no longer tagged. Its senses and labels stay."""
     with workspace() as opened:
         confirm(f"Delete the models of {word!r}?", yes)
         opened.remove_models(word, method)

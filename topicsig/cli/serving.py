@@ -3,11 +3,11 @@
 import os
 from typing import Annotated
 
-from topicsig import extras
 from topicsig.cli.common import Json, option, workspace
 from topicsig.cli.corpus import print_concordance
 from topicsig.cli.lexicon import print_senses
 from topicsig.cli.output import TerminalProgress, complain, print_table, show
+from topicsig.support import extras
 
 
 def demo(json: Json = False) -> None:
@@ -46,4 +46,4 @@ def serve(
     from topicsig.web.server import run
 
     with workspace() as opened:
-        run(opened, host, port, os.environ.get("TOPICSIG_TOKEN"), lambda url: complain("Serving", url))
+        run(opened, host, port, os.environ.get("TOPICSIG_TOKEN", "").strip(), lambda url: complain("Serving", url))

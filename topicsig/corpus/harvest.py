@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from importlib.metadata import version
-from time import sleep
+from time import monotonic, sleep
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
@@ -12,11 +12,15 @@ import orjson
 import urllib3
 
 from topicsig.errors import StackError, UsageError
+from topicsig.progress import Progress
 
 WIKIPEDIA = "https://zh.wikipedia.org/w/api.php"
 _TRIES = 6
 _LONGEST_WAIT = 300  # seconds
 _LARGEST_REPLY = 64_000_000
+PAUSE = 0.35  # seconds from one request to the next: under 200 a minute
+_BUSY_STATUSES = 429, 502, 503, 504
+_BUSY_CODES = "maxlag", "ratelimited", "cirrussearch-too-busy-error", "cirrussearch-backend-error"
 
 
 class Page(NamedTuple):
@@ -27,7 +31,7 @@ class Page(NamedTuple):
 class Wiki:
     """Asks one thing at a time, says who is asking, and waits when it is told to, as the API's etiquette wants."""
 
-    def __init__(self, api: str, contact: str | None = None) -> None:
+    def __init__(self, api: str, contact: str | None = None, progress: Progress | None = None) -> None:
         try:
             parts = urlsplit(api)
         except ValueError:
@@ -36,7 +40,7 @@ class Wiki:
             raise UsageError(f"--site must be the address of a wiki's api.php, with no password, like {WIKIPEDIA}")
         if contact and not (contact.isascii() and contact.isprintable()):
             raise UsageError("--contact must be an email or web address.")
-        self._api = api
+        self._api, self._progress, self._due = api, progress or Progress(), 0.0
         about = "; ".join(filter(None, [contact, "word sense research"]))
         agent = f"topicsig/{version('topicsig')} ({about}) urllib3/{version('urllib3')}"
         headers = {"User-Agent": agent, "Accept-Encoding": "gzip"}
@@ -46,6 +50,9 @@ class Wiki:
     def _get(self, query: dict[str, Any]) -> Any:
         fields = {"action": "query", "format": "json", "formatversion": 2, "maxlag": 5, **query}
         for attempt in range(_TRIES):
+            if (early := self._due - monotonic()) > 0:
+                sleep(early)
+            self._due = monotonic() + PAUSE
             try:
                 response = self._http.request(
                     "GET", self._api, fields=fields, timeout=60, retries=False, preload_content=False
@@ -63,15 +70,17 @@ class Wiki:
                 raise StackError(
                     f"{self._api} is not a MediaWiki API. Give --site the address of its api.php."
                 ) from None
-            if response.status not in (429, 503) and error.get("code") not in ("maxlag", "ratelimited"):
+            if response.status not in _BUSY_STATUSES and error.get("code") not in _BUSY_CODES:
                 if response.status != 200 or error:
                     cause = error.get("info") or f"status {response.status} {response.headers.get('Location', '')}"
                     raise StackError(f"{self._api} refused the search ({cause.strip()}). Check --site and --contact.")
                 return reply
-            if (wait or 0) > _LONGEST_WAIT:
+            cause = error.get("code") or f"status {response.status}"
+            if (wait := wait or 0) > _LONGEST_WAIT or attempt == _TRIES - 1:
                 break
-            sleep(wait or 0)
-        raise StackError(f"{self._api} is too busy. Try again later.")
+            self._progress.warn(f"The wiki is busy ({cause}). Waiting {wait:.0f} s before asking again.")
+            sleep(wait)
+        raise StackError(f"{self._api} is too busy ({cause}). Try again later.")
 
     def search(self, term: str, limit: int) -> Iterator[Page]:
         """Up to `limit` articles that have the term."""

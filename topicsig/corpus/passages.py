@@ -1,7 +1,7 @@
 """Documents to passages: cleaned, cut at sentence ends, normalised and segmented."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from xxhash import xxh3_64_intdigest
@@ -13,6 +13,8 @@ from topicsig.language.cleaning import clean, is_garbled, visible
 
 SHORTEST = 130  # characters: about the paper's 100 words
 LONGEST = 400
+OPENING = 100  # characters
+FINGERPRINTS = 1 << 63
 _SHORTEST_TAIL = 30
 _ROOM = LONGEST - SHORTEST
 _PASSAGE = re.compile(
@@ -32,6 +34,16 @@ class Analysis(NamedTuple):
 def ids_needed(document: Document) -> int:
     """More than the passages that a document can give, so that ids are known before it is analysed."""
     return len(document.text) // SHORTEST + 2
+
+
+def fingerprint(passages: Iterable[Passage]) -> int:
+    """A hash of all that searches show of them. It is a sum, so that of the whole is the sum of the parts'."""
+    return sum(xxh3_64_intdigest(f"{p.document}\n{p.original}".encode(), p.key) for p in passages) % FINGERPRINTS
+
+
+def opening(words: str) -> str:
+    """The start of a passage, however it is segmented."""
+    return words.replace(" ", "")[:OPENING]
 
 
 def cut(text: str) -> list[str]:

@@ -2,8 +2,8 @@
 
 import secrets
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, fields
+from typing import Any, NamedTuple
 
 from topicsig.errors import NotFoundError, UsageError
 from topicsig.index import Index, Scope
@@ -28,13 +28,14 @@ class CorpusSummary(NamedTuple):
 
 class File(NamedTuple):
     path: str
-    origin: str
+    origin: str  # the file on disk, or "" for a pipe or a text
     options: str
+    digest: str
 
 
 @dataclass(eq=False)
 class Source:
-    """One content, however many files have it."""
+    """One set of passages, however many files give it. sql/ explains the fields."""
 
     digest: str
     path: str
@@ -43,6 +44,13 @@ class Source:
     pieces: int = 0
     documents: int = 0
     passages: int = 0
+    faults: int = 0
+    fingerprint: int | None = 0
+    opening: str | None = ""
+
+
+_SOURCES = f"SELECT {', '.join(field.name for field in fields(Source))} FROM sources WHERE corpus = ?"
+_FILES = "SELECT path, origin, options, digest, source FROM files WHERE corpus = ?"
 
 
 class Corpora:
@@ -94,73 +102,106 @@ class Corpora:
         """The passages of each whole source."""
         return dict(self.database.query("SELECT id, passages FROM sources WHERE state = 'whole'"))
 
-    def places(self, sources: Iterable[int]) -> dict[int, tuple[str, str]]:
+    def locations(self, sources: Iterable[int]) -> dict[int, tuple[str, str]]:
         """The corpus of each source, and a file that has its content."""
         query = "SELECT source, corpus, path FROM files WHERE source IN (?*)"
         rows = sorted(self.database.query(query, list(set(sources))), reverse=True)
         return {source: (corpus, path) for source, corpus, path in rows}
 
-    def sources(self, corpus: Corpus) -> list[Source]:
-        query = "SELECT digest, path, id, state, pieces, documents, passages FROM sources WHERE corpus = ?"
-        return [Source(*row) for row in self.database.query(query, corpus.name)]
+    def _sources(self, corpus: Corpus, condition: str, *values: Any) -> dict[int, Source]:
+        rows = self.database.query(f"{_SOURCES} AND {condition} ORDER BY id", corpus.name, *values)
+        return {source.id: source for source in (Source(*row) for row in rows)}
 
-    def files(self, corpus: Corpus) -> dict[File, int]:
-        rows = self.database.query("SELECT path, origin, options, source FROM files WHERE corpus = ?", corpus.name)
-        return {File(*row[:3]): row[3] for row in rows}
+    def sources(self, corpus: Corpus, ids: Iterable[int] | None = None) -> dict[int, Source]:
+        """Those with these ids, or all. Stale ones are left out."""
+        if ids is None:
+            return self._sources(corpus, "state <> 'stale'")
+        return self._sources(corpus, "state <> 'stale' AND id IN (?*)", list(ids))
 
-    def _check(self, corpus: Corpus) -> None:
+    def possible_twins(self, corpus: Corpus, sources: Sequence[Source]) -> list[Source]:
+        """The whole sources with the fingerprint of one of these, or with its size and no fingerprint yet."""
+        same = self._sources(corpus, "fingerprint IN (?*)", [source.fingerprint for source in sources])
+        same |= self._sources(corpus, "fingerprint IS NULL AND passages IN (?*)", [s.passages for s in sources])
+        return [source for source in same.values() if source.state == "whole"]
+
+    def files(self, corpus: Corpus, paths: Iterable[str] | None = None) -> dict[File, int]:
+        """Those with these paths, or all, each with its source."""
+        if paths is None:
+            rows = self.database.query(_FILES, corpus.name)
+        else:
+            rows = self.database.query(f"{_FILES} AND path IN (?*)", corpus.name, list(paths))
+        return {File(*row[:4]): row[4] for row in rows}
+
+    def check_present(self, corpus: Corpus) -> None:
         if corpus not in self.select():
             raise NotFoundError(f"The corpus {corpus.name!r} was removed during this ingest. Run it again.")
 
-    def register(self, corpus: Corpus, sources: Sequence[Source]) -> None:
-        """Give the sources ids, before any of their passages is written. Another ingest may have done so."""
+    def claim(self, corpus: Corpus, sources: Sequence[Source]) -> None:
+        """Count this ingest as a writer of the sources, before it writes any passage. New ones get their ids."""
         with self.database.transaction(write=True):
-            self._check(corpus)
-            query = "SELECT digest, id FROM sources WHERE corpus = ? AND state <> 'stale' AND digest IN (?*)"
+            self.check_present(corpus)
+            query = "SELECT digest, id FROM sources WHERE corpus = ? AND state = 'loading' AND digest IN (?*)"
             ids: dict[str, int] = dict(self.database.query(query, corpus.name, [source.digest for source in sources]))
+            if any(source.id and not self.sources(corpus, [source.id]) for source in sources):
+                raise NotFoundError("Another command removed a half-read file meanwhile. Run this ingest again.")
+            ids |= {source.digest: source.id for source in sources if source.id}
             new = [source for source in sources if source.digest not in ids]
             ids.update(zip((s.digest for s in new), self.database.take_ids("sources", len(new)), strict=True))
-            self.database.insert(
-                "sources", ((ids[s.digest], corpus.name, s.digest, s.path, "loading", 0, 0, 0) for s in new)
-            )
+            rows = ((ids[s.digest], corpus.name, s.digest, s.path, "loading", 0, 0, 0, 0, 0, "", 0) for s in new)
+            self.database.insert("sources", rows)
+            self.database.query("UPDATE sources SET writers = writers + 1 WHERE id IN (?*)", list(ids.values()))
         for source in sources:
             source.id = ids[source.digest]
 
-    def record(
-        self, corpus: Corpus, sources: Iterable[Source], files: Sequence[tuple[File, Source]], gone: Sequence[str]
-    ) -> None:
-        """Save progress, show the files' new sources and hide their old ones: all at once."""
-        database = self.database
-        ids = list({source.id for _, source in files})
-        with database.transaction(write=True):
-            self._check(corpus)
-            database.execute_many(
-                "UPDATE sources SET pieces = ?, documents = ?, passages = ? WHERE id = ? AND state = 'loading'",
-                ((source.pieces, source.documents, source.passages, source.id) for source in sources),
-            )
-            show = "UPDATE sources SET state = 'whole' WHERE state <> 'stale' AND id IN (?*) RETURNING id"
-            if len(database.query(show, ids)) < len(ids):
-                raise NotFoundError("Another command removed one of these files meanwhile. Run this ingest again.")
-            latest = {file.path: (corpus.name, *file, source.id) for file, source in files}
-            delete = "DELETE FROM files WHERE corpus = ? AND path IN (?*) RETURNING source"
-            old = [source for (source,) in database.query(delete, corpus.name, [*latest, *gone])]
-            database.insert("files", latest.values())
-            database.query(
-                "UPDATE sources SET state = 'replaced' WHERE id IN (?*) AND state = 'whole' "
-                "AND NOT EXISTS (SELECT 1 FROM files WHERE source = sources.id)",
-                old,
+    def release(self, sources: Iterable[Source]) -> None:
+        """This ingest will write no more of their passages."""
+        with self.database.transaction(write=True):
+            self.database.query("UPDATE sources SET writers = writers - 1 WHERE id IN (?*)", [s.id for s in sources])
+
+    def save(self, sources: Iterable[Source], state: str = "loading") -> None:
+        """Record the counts of those of the sources that are still in this state."""
+        with self.database.transaction(write=True):
+            self.database.execute_many(
+                "UPDATE sources SET pieces = ?, documents = ?, passages = ?, faults = ?, fingerprint = ?, opening = ? "
+                "WHERE id = ? AND state = ?",
+                ((s.pieces, s.documents, s.passages, s.faults, s.fingerprint, s.opening, s.id, state) for s in sources),
             )
 
-    def purge(self, corpus: Corpus, index: Index, sources: Sequence[int] = ()) -> None:
-        """Delete these sources and all replaced ones, in an order that is safe to interrupt."""
-        with self.database.transaction(write=True):
-            rows = self.database.query(
-                "UPDATE sources SET state = 'stale' "
-                "WHERE corpus = ? AND (state IN ('replaced', 'stale') OR id IN (?*)) RETURNING id",
-                corpus.name,
-                list(sources),
+    def link(self, corpus: Corpus, files: dict[File, int], gone: Iterable[str], finished: Iterable[int] = ()) -> None:
+        """Give files their sources and forget the `gone` paths. A complete source is shown if a file has it."""
+        database = self.database
+        with database.transaction(write=True):
+            delete = "DELETE FROM files WHERE corpus = ? AND path IN (?*) RETURNING source"
+            old = [source for (source,) in database.query(delete, corpus.name, [*(f.path for f in files), *gone])]
+            database.insert("files", ((corpus.name, *f[:3], source, f.digest) for f, source in files.items()))
+            database.query(
+                "UPDATE sources SET state = CASE WHEN EXISTS (SELECT 1 FROM files WHERE source = sources.id) "
+                "THEN 'whole' ELSE 'replaced' END WHERE state <> 'stale' AND id IN (?*)",
+                [*old, *files.values(), *finished],
             )
-        if stale := sorted({*sources, *(source for (source,) in rows)}):
-            index.remove(corpus.index_name, stale)
+
+    def abandon_older(self, corpus: Corpus, sources: Sequence[Source], spared: Iterable[int]) -> None:
+        """Give up earlier versions of these sources' files that other ingests, stopped or running, have begun."""
+        newest, spared = {source.path: source.id for source in sources}, set(spared)
+        begun = self._sources(corpus, "state <> 'whole' AND state = 'loading' AND path IN (?*)", list(newest))
+        older = [s.id for s in begun.values() if s.id < newest[s.path] and s.id not in spared]
+        self.database.query("UPDATE sources SET state = 'stale' WHERE id IN (?*)", older)
+
+    def purge(self, corpus: Corpus, index: Index, unfinished: Iterable[int] = ()) -> None:
+        """Delete all replaced sources, and these if they are still loading, in an order that is safe to interrupt."""
+        with self.database.transaction(write=True):
+            stale = self.database.query(
+                "UPDATE sources SET state = 'stale' WHERE corpus = ? AND state <> 'whole' "
+                "AND (state <> 'loading' OR id IN (?*)) RETURNING id, writers",
+                corpus.name,
+                list(unfinished),
+            )
+        if stale:
+            index.remove(corpus.index_name, sorted(source for source, _ in stale))
             with self.database.transaction(write=True):
-                self.database.query("DELETE FROM sources WHERE id IN (?*)", stale)
+                done = [source for source, writers in stale if not writers]
+                self.database.query("DELETE FROM sources WHERE id IN (?*)", done)
+
+    def ids(self, corpus: Corpus) -> set[int]:
+        """Of all its sources, in any state."""
+        return {source for (source,) in self.database.query("SELECT id FROM sources WHERE corpus = ?", corpus.name)}

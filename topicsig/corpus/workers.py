@@ -6,11 +6,11 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from topicsig.corpus.documents import Document
-from topicsig.corpus.passages import analyse
+from topicsig.corpus.passages import analyse, fingerprint, opening
 from topicsig.corpus.storage import Corpus
 from topicsig.index import Index, open_index
-from topicsig.processes import Ticket, enough_workers, in_order
 from topicsig.settings import Settings
+from topicsig.support.processes import Ticket, enough_workers, in_order
 
 Job = list[tuple[int, Document]]  # each document after its first passage's id
 
@@ -18,13 +18,17 @@ Job = list[tuple[int, Document]]  # each document after its first passage's id
 class Outcome(NamedTuple):
     passages: int
     garbled: int
+    fingerprint: int
+    opening: str
 
 
 def _index_documents(index: Index, corpus: Corpus, job: Job) -> list[Outcome]:
     analyses = analyse(job, corpus.segmenter)
     if passages := [passage for each in analyses for passage in each.passages]:
         index.add(corpus.index_name, passages)
-    return [Outcome(len(each.passages), each.garbled) for each in analyses]
+    return [
+        Outcome(len(own), garbled, fingerprint(own), opening(own[0].words) if own else "") for own, garbled in analyses
+    ]
 
 
 def _worker(settings: Settings, corpus: Corpus) -> Callable[[Job], list[Outcome]]:

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from topicsig import extras
 from topicsig.errors import UsageError
-from topicsig.files.output import replacing
+from topicsig.files.output import Kind, replacing
 from topicsig.files.text import Location
-from topicsig.grouping import by_word
 from topicsig.models.material import FEATURE_SETS
 from topicsig.models.naive_bayes import WINDOWS, Trial, best
+from topicsig.support import extras
+from topicsig.support.grouping import by_word
 
 
 def _mean(trials: Sequence[Trial]) -> float:
@@ -31,6 +31,11 @@ def table(trials: Sequence[Trial]) -> list[dict[str, Any]]:
     return [*rows, {"word": "ALL"} | {name: _mean([sets[name] for sets in chosen.values()]) for name in FEATURE_SETS}]
 
 
+def _is_plot(path: Path) -> bool:
+    with path.open("rb") as file:
+        return b"Matplotlib" in file.read(2000)  # it signs both formats
+
+
 def plot(trials: Sequence[Trial], path: Location) -> None:
     """Accuracy by window, a line for each feature set."""
     if Path(path).suffix.lower() not in (".png", ".svg"):
@@ -46,5 +51,5 @@ def plot(trials: Sequence[Trial], path: Location) -> None:
     axes.set(xlabel="Topical window (words on each side)", ylabel="Cross-validated accuracy (%)")
     axes.grid(alpha=0.3)
     axes.legend(title="Feature set")
-    with replacing(path) as draft:
+    with replacing(path, Kind("a plot", _is_plot)) as draft:
         figure.savefig(draft, dpi=150)

@@ -1,14 +1,15 @@
 """Gold data: files and folders of labelled instances, joined with their key."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from os import PathLike
+from pathlib import Path
 
 from topicsig.errors import InputError
 from topicsig.evaluation.formats import FORMATS, format_of, read_instances, spreadsheet
-from topicsig.evaluation.keys import Key, Weighted, key_of, read_key
+from topicsig.evaluation.keys import Key, Line, is_answer_file, match, read_key
 from topicsig.files.folders import walk
-from topicsig.files.text import Location, open_text
+from topicsig.files.text import Location, TextFile, open_text
 from topicsig.lexicon.senses import headword
 from topicsig.models.occurrences import Instance, blocks
 
@@ -47,14 +48,17 @@ def _some(keys: Iterable[Key]) -> str:
     return ", ".join(identifier for _, identifier in sorted(keys)[:5])
 
 
-def check_ids(instances: Iterable[Instance], key: dict[Key, Weighted], name: str, warn: Warn) -> None:
-    ids = {key_of(instance.item, instance.id) for instance in instances}
-    if (strays := key.keys() - ids) and len(strays) == len(key):
+def lines_of(instances: Sequence[Instance], lines: Mapping[Key, Line], name: str, warn: Warn) -> list[Line | None]:
+    """Each instance's line in a key or an answer file. Lines that match none are reported."""
+    matched = match(instances, lines)
+    strays = {line[:2] for line in lines.values()} - {line[:2] for line in matched if line}
+    if strays and len(strays) == len(lines):
         raise InputError(
             f"No id in {name} matches an instance (such as {_some(strays)}). Check that they belong together."
         )
     if strays:
         warn(f"{len(strays):,} ids in {name} match no instance, and are not scored: {_some(strays)}.")
+    return matched
 
 
 def mend_labels(instances: list[Instance], warn: Warn) -> list[Instance]:
@@ -73,11 +77,15 @@ def mend_labels(instances: list[Instance], warn: Warn) -> list[Instance]:
 
 
 def load(gold: Gold, split: str, key: Location | None, encoding: str | None, warn: Warn) -> list[Instance]:
-    """The instances that have answers. A key's answers take the place of any in the files."""
+    """The instances that have answers. A key's answers, and its spelling of ids, take the place of the files'."""
     instances = read_gold(gold, split, encoding)
     if key is not None:
-        check_ids(instances, answers := read_key(key, encoding), str(key), warn)
-        instances = [i._replace(senses=list(answers.get(key_of(i.item, i.id), i.senses))) for i in instances]
+        instances = [
+            instance._replace(item=line.item, id=line.id, senses=list(line.senses)) if line else instance
+            for instance, line in zip(
+                instances, lines_of(instances, read_key(key, encoding), str(key), warn), strict=True
+            )
+        ]
     if not (kept := [instance for instance in instances if instance.senses]):
         raise InputError("No instance has an answer. Give the key file with --key.")
     if missing := [(instance.item, instance.id) for instance in instances if not instance.senses]:
@@ -85,10 +93,21 @@ def load(gold: Gold, split: str, key: Location | None, encoding: str | None, war
     return mend_labels(kept, warn)
 
 
+def _is_running_text(file: TextFile) -> bool:
+    """Of a file in a folder. CoarseWSD's test split and answers are not, nor are keys and lists of senses."""
+    path = Path(file.name)
+    if path.with_name("classes_map.txt").exists():
+        return path.name == "train.data.txt"
+    lists_senses = spreadsheet.has_header(file, ["sense"]) and not spreadsheet.has_header(file)
+    return not (lists_senses or file.suffix == ".key" or (file.first_lines and is_answer_file(path, ())))
+
+
 def unlabelled_text(paths: Iterable[Location], encoding: str | None) -> Iterator[tuple[str, bool]]:
     """Blocks of text, each with whether its lines are contexts of their own. Labels in a file are not read as text."""
-    for name in (name for path in paths for name, clutter in walk(path) if not clutter):
+    for given, name in ((path, name) for path in paths for name, clutter in walk(path) if not clutter):
         with open_text(name, encoding) as file:
+            if name != str(given) and not _is_running_text(file):
+                continue
             kind = format_of(file)
             if kind == "senseval" or (kind == "spreadsheet" and spreadsheet.has_header(file)):
                 yield ("\n".join(instance.text.replace("\n", " ") for instance in FORMATS[kind].read(file)), True)

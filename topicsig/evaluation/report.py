@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from topicsig.evaluation import scores
-from topicsig.evaluation.keys import answer_lines
+from topicsig.evaluation.keys import answer_lines, is_answer_file
 from topicsig.evaluation.scores import Comparison, Judged
-from topicsig.files.output import replacing
+from topicsig.files.output import Kind, replacing
 from topicsig.files.text import Location
-from topicsig.grouping import by_word
+from topicsig.support.grouping import by_word
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,7 @@ class Evaluation:
     judged: Sequence[Judged]
     settings: Mapping[str, Any]  # all that is needed to repeat it
     models: Mapping[str, Mapping[str, Any]]  # each word's method and its settings
+    inputs: Sequence[Location] = ()  # the key and the other files that it read, which are never written over
 
     def rows(self) -> list[dict[str, Any]]:
         """A row for each word, and then one for `ALL`."""
@@ -56,5 +58,10 @@ class Evaluation:
     def write_answers(self, path: Location) -> None:
         """In the Senseval format."""
         lines = answer_lines((j.instance.item, j.instance.id, j.answer) for j in self.judged)
-        with replacing(path) as draft:
+        ids = {judged.instance.id.replace(" ", "_") for judged in self.judged}
+
+        def is_old_answers(file: Path) -> bool:
+            return not any(Path(i).exists() and file.samefile(i) for i in self.inputs) and is_answer_file(file, ids)
+
+        with replacing(path, Kind("an earlier file of answers", is_old_answers)) as draft:
             draft.write_text("".join(lines), "utf-8")

@@ -6,15 +6,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from topicsig.arrays import Floats
+from topicsig.errors import UsageError
 from topicsig.models.occurrences import Instance
+from topicsig.support.arrays import Floats
 
 RESAMPLES = 2000
 
 
 class Judged(NamedTuple):
     instance: Instance
-    answer: Mapping[str, float]  # senses with weights that sum to 1; empty where none was given
+    answer: Mapping[str, float]  # senses with weights that sum to at most 1; empty where none was given
     confidence: float = 1.0
 
     @property
@@ -107,6 +108,9 @@ def score(word: str, groups: Sequence[Sequence[Judged]], seed: int = 0) -> Score
 
 def compare(first: Sequence[Judged], second: Sequence[Judged], seed: int = 0) -> Comparison:
     """A two-sided paired randomisation test: under chance, each instance's difference has either sign."""
+    first, second = (sorted(judged, key=lambda each: each.instance[:4]) for judged in (first, second))
+    if [each.instance[:4] for each in first] != [each.instance[:4] for each in second]:
+        raise UsageError("A paired test needs two evaluations of the same instances.")
     differences = np.array([a.credit - b.credit for a, b in zip(first, second, strict=True)], float)
     sizes, counts = np.unique(np.abs(differences), return_counts=True)
     positive = np.random.default_rng(abs(seed)).binomial(counts, 0.5, (10 * RESAMPLES, len(counts)))

@@ -4,7 +4,7 @@ import io
 import tarfile
 import zipfile
 from collections.abc import Iterator
-from typing import IO
+from typing import IO, Self
 
 from topicsig.errors import InputError
 from topicsig.files import limits
@@ -49,8 +49,21 @@ def _zip(file: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
         raise InputError("is locked by a password, or packed in an unusual way. Unpack it first.") from error
 
 
+class _Header(tarfile.TarInfo):
+    """tarfile takes a header that is missing, cut or damaged as the archive's end."""
+
+    @classmethod
+    def fromtarfile(cls, archive: tarfile.TarFile) -> Self:
+        try:
+            return super().fromtarfile(archive)
+        except tarfile.HeaderError as error:
+            if type(error).__name__ == "EOFHeaderError":  # the block of zeros that does end it
+                raise
+            raise tarfile.ReadError(str(error)) from error
+
+
 def _tar(stream: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
-    with tarfile.open(fileobj=stream, mode="r|") as archive:
+    with tarfile.open(fileobj=stream, mode="r|", tarinfo=_Header) as archive:
         for entry in archive:
             if entry.isfile() and (content := archive.extractfile(entry)):
                 yield entry.name.removeprefix("./"), content

@@ -12,6 +12,11 @@ def as_paths(paths: Location | Iterable[Location]) -> list[Location]:
     return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
 
 
+def is_named_file(path: Location) -> bool:
+    """Whether the path will mean the same file later, as those of standard input and of pipes do not."""
+    return str(path) != "-" and Path(path).is_file()
+
+
 def is_clutter(relative: str) -> bool:
     """Whether a file in a folder or archive is hidden, the system's own, or a picture, sound or film."""
     parts = relative.split("/")
@@ -43,5 +48,5 @@ def _walk(folder: str, visited: set[str]) -> Iterator[tuple[str, bool]]:
             yield from _walk(entry.path, visited)
         else:
             # A socket or pipe would block for ever. A broken link is worth a message.
-            special = not entry.is_file() and not entry.is_symlink()
+            special = not entry.is_file() and Path(entry.path).exists()
             yield entry.path, special or is_clutter(entry.name)

@@ -2,35 +2,59 @@
 
 import csv
 import io
+import os
 import re
 import secrets
+import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from itertools import chain, islice
 from pathlib import Path
 from types import NoneType
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
-from topicsig.errors import TopicsigError
+from topicsig.errors import InputError, TopicsigError
 from topicsig.files.text import Location
-from topicsig.grouping import batches
+from topicsig.support.grouping import batches
 
 Row = Mapping[str, Any]
 _FORMULA = re.compile(r"\s*[=+@-]|[\t\r]")
 
 
-@contextmanager
-def replacing(path: Location) -> Iterator[Path]:
-    """A temporary path that takes the place of `path` once the block has ended well."""
+class Kind(NamedTuple):
+    """A kind of file that topicsig writes."""
+
+    name: str
+    recognise: Callable[[Path], bool]
+
+
+def check_replaceable(path: Location, kind: Kind) -> None:
+    """Only a file of the kind being written may be replaced, so that a slip on the command line costs nothing."""
     target = Path(path)
-    special = target.exists() and not target.is_file()  # such as /dev/stdout
+    if target.is_file() and target.stat().st_size and not kind.recognise(target):
+        raise InputError(f"{path}: exists, and is not {kind.name}, so it stays. Give another name, or delete it.")
+
+
+@contextmanager
+def replacing(path: Location, kind: Kind) -> Iterator[Path]:
+    """A temporary path that takes the place of `path`, and its permissions, once the block has ended well."""
+    target = Path(path)
+    # Such as /dev/stdout, which may lead to a file that the shell has opened.
+    special = target.exists() and (not target.is_file() or str(target.absolute()).startswith(("/dev/std", "/dev/fd/")))
     if not special:
         target = target.resolve()
     temporary = target if special else target.with_name(f".{secrets.token_hex(6)}{target.suffix}")
     try:
+        if not special and target.exists():
+            check_replaceable(path, kind)
+            temporary.touch(0o600)
         yield temporary
         if not special:
+            with temporary.open("rb") as written:
+                os.fsync(written.fileno())
+            if target.exists():
+                shutil.copymode(target, temporary)
             temporary.replace(target)
     except OSError as error:
         raise TopicsigError(f"Cannot write {path}: {error.strerror}.") from error

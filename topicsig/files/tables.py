@@ -5,7 +5,7 @@ import io
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from topicsig.errors import InputError
@@ -74,13 +74,14 @@ def read_table(
         return found if set(required) <= set(found) else None
 
     rows = _rows(file, len(required), header)
-    start = next((index for index, (_, row) in enumerate(rows[:HEADER_ROWS]) if header(row)), None)
-    order = list(required) if start is None else header(rows[start][1]) or []
+    first = list(islice(rows, HEADER_ROWS))
+    start = next((index for index, (_, row) in enumerate(first) if header(row)), None)
+    order = list(required) if start is None else header(first[start][1]) or []
     while order[-1] == "":
         order.pop()
     if twice := [column for column in columns if order.count(column) > 1]:
         raise InputError(f"has two columns for {twice[0]!r}. Remove one.")
-    for line, row in rows[0 if start is None else start + 1 :]:
+    for line, row in chain(first[0 if start is None else start + 1 :], rows):
         if header(row) or (row[0].startswith("#") and not any(row[1:])):
             continue
         if any(extra := row[len(order) :]):
@@ -94,7 +95,7 @@ def read_table(
         yield Row(line, dict.fromkeys(columns, "") | dict(zip(order, row, strict=False)))
 
 
-def _rows(file: TextFile, width: int, header: Callable[[list[str]], object]) -> list[tuple[int, list[str]]]:
+def _rows(file: TextFile, width: int, header: Callable[[list[str]], object]) -> Iterator[tuple[int, list[str]]]:
     if file.is_workbook:
         rows = _workbook_rows(file)
     else:
@@ -103,8 +104,8 @@ def _rows(file: TextFile, width: int, header: Callable[[list[str]], object]) -> 
             sample = [row for _, row in first_rows(file, separator, HEADER_ROWS)]
             return any(map(header, sample)), sum(len(row) >= width for row in sample)
 
-        rows = split_rows(io.StringIO(file.read()), max(SEPARATORS, key=fit))
-    return [(line, [_GUARD.sub("", _INVISIBLE.sub("", cell).strip()) for cell in row]) for line, row in rows]
+        rows = split_rows(file.rows(), max(SEPARATORS, key=fit))
+    return ((line, [_GUARD.sub("", _INVISIBLE.sub("", cell).strip()) for cell in row]) for line, row in rows)
 
 
 def _workbook_rows(file: TextFile) -> Iterator[tuple[int, list[str]]]:

@@ -109,8 +109,8 @@ class TextFile:
         except UnicodeError as error:
             raise InputError(
                 f"holds bytes that are not {self.encoding.removesuffix('-sig')}. Name its encoding with "
-                "--encoding (such as gb18030 or big5). If it is damaged, `ingest` with that and --skip-bad-bytes "
-                "takes the sound passages."
+                "--encoding (such as gb18030 or big5). If it is damaged, `ingest` of this file alone, with that and "
+                "--skip-bad-bytes, takes its sound passages."
             ) from error
 
     def lines(self, newline: str | None = None) -> Iterator[str]:
@@ -132,6 +132,17 @@ class TextFile:
             if (size := size + len(chunk)) > limit:
                 raise InputError(f"has over {limit:,} characters. Split it.")
         return "".join(chunks)
+
+    def rows(self) -> Iterator[str]:
+        """The lines of a file that has a record on each, and whose records are all kept in memory."""
+        characters = lines = 0
+        for chunk in self.chunks():  # counted first, since that is far quicker than parsing
+            characters, lines = characters + len(chunk), lines + chunk.count("\n")
+            if characters > limits.WHOLE_FILE_CHARACTERS or lines > limits.ROWS:
+                raise InputError(
+                    f"has over {limits.ROWS:,} lines or {limits.WHOLE_FILE_CHARACTERS:,} characters. Split it."
+                )
+        return self.lines()
 
 
 @contextmanager

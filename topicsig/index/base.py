@@ -49,7 +49,10 @@ class Index(Protocol):
         """Make an index, unless it exists."""
 
     def is_damaged(self, name: str) -> bool:
-        """Whether it is past reading for good."""
+        """Whether any of it is past reading for good. This may read all of it."""
+
+    def salvage(self, name: str, sources: Sequence[int]) -> None:
+        """Put in the place of a damaged index a sound one, with all that can still be read of these sources."""
 
     def drop(self, name: str) -> None:
         """Remove an index, if it exists."""
@@ -64,7 +67,11 @@ class Index(Protocol):
 
     def count(self, scope: Scope, clauses: Clauses = ()) -> int: ...
 
-    def count_source(self, name: str, source: int) -> int: ...
+    def sizes(self, name: str) -> dict[int, int]:
+        """The number of passages of each source that has any."""
+
+    def read(self, name: str, source: int) -> Iterator[Passage]:
+        """A source's passages, in their order."""
 
     def search(self, scope: Scope, clauses: Clauses, expected: int, start: int = 0) -> Iterator[Passage]:
         """All matches whose key is at least `start`, by key and then id. About `expected` will be read."""

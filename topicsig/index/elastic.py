@@ -1,19 +1,22 @@
 """The index on Elasticsearch: one index for each corpus, always reached through its alias."""
 
+import heapq
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
 import orjson
 
-from topicsig.ahead import one_ahead
 from topicsig.errors import StackError
-from topicsig.index.base import FORMAT_VERSION, Clauses, Passage, Scope, id_range
+from topicsig.index.base import FORMAT_VERSION, IDS_PER_SOURCE, Clauses, Passage, Scope, id_range
 from topicsig.index.elastic_client import Client, Refused
 from topicsig.settings import Settings
+from topicsig.support.ahead import one_ahead
+from topicsig.support.grouping import batches
 
 _PAGE = 10_000  # the default `index.max_result_window`
-_SOURCES_PER_QUERY = 500
+_SOURCES_PER_QUERY = 500  # a query may be limited to 1,024 clauses
+_INDEXES_PER_REQUEST = 40  # a request line is limited to 4 kB
 _MAPPING = {
     "dynamic": "strict",
     "_meta": {"topicsig_format": FORMAT_VERSION},
@@ -38,13 +41,19 @@ def _sources(sources: Sequence[int]) -> list[dict[str, Any]]:
     return [{"range": {"id": {"gte": first, "lte": last}}} for first, last in ranges]
 
 
-def _query(scope: Scope, clauses: Clauses, **keys: int) -> dict[str, Any]:
+def _queries(scope: Scope, clauses: Clauses, **keys: int) -> Iterator[tuple[list[str], dict[str, Any]]]:
+    """Indexes and a query for each request that a search needs. No passage matches two of them."""
     filters: list[dict[str, Any]] = [
         {"term": {"words": clause[0]}} if len(clause) == 1 else {"terms": {"words": clause}} for clause in clauses
     ]
     if keys:
         filters.append({"range": {"key": keys}})
-    return {"bool": {"filter": filters, "must_not": _sources(scope.hidden)}}
+    groups = list(batches(_sources(scope.hidden), _SOURCES_PER_QUERY)) or [[]]
+    starts = [group[0]["range"]["id"]["gte"] for group in groups[1:]]
+    for hidden, low, high in zip(groups, [None, *starts], [*starts, None], strict=True):
+        stretch = [{"range": {"id": {"gte": low, "lt": high}}}] if starts else []
+        for names in batches(scope.indexes, _INDEXES_PER_REQUEST):
+            yield names, {"bool": {"filter": [*filters, *stretch], "must_not": hidden}}
 
 
 class ElasticIndex:
@@ -68,20 +77,29 @@ class ElasticIndex:
         return sorted(names)
 
     def create(self, name: str) -> None:
-        settings: dict[str, Any] = {"number_of_shards": self._settings.elasticsearch_shards, "refresh_interval": "60s"}
-        if self._settings.elasticsearch_replicas is None:
-            settings["auto_expand_replicas"] = "0-1"
-        else:
-            settings["number_of_replicas"] = self._settings.elasticsearch_replicas
-        body = {"settings": settings, "mappings": _MAPPING, "aliases": {self._prefix + name: {}}}
+        # Elastic's Serverless refuses all settings about shards and replicas.
+        shards, replicas = self._settings.elasticsearch_shards, self._settings.elasticsearch_replicas
+        settings = {"refresh_interval": "60s", "number_of_shards": shards, "number_of_replicas": replicas}
+        body = {
+            "settings": {setting: value for setting, value in settings.items() if value is not None},
+            "mappings": _MAPPING,
+            "aliases": {self._prefix + name: {}},
+        }
         try:
             self._client.request("PUT", self._path(name) + ".data", body)
         except Refused as refusal:
             if refusal.kind != "resource_already_exists_exception":
                 raise
+        else:
+            if replicas is None:
+                with suppress(Refused):  # without it, the index is merely yellow on a single node
+                    self._client.request("PUT", self._path(name) + "/_settings", {"auto_expand_replicas": "0-1"})
 
     def is_damaged(self, name: str) -> bool:
         return False  # a lost shard may come back with its node, so giving it up is for the cluster's owner
+
+    def salvage(self, name: str, sources: Sequence[int]) -> None:
+        raise StackError("Only the cluster's owner can give up a damaged shard. Check the cluster's health.")
 
     def drop(self, name: str) -> None:
         self._client.request("DELETE", self._path(name) + ".data", ignore_unavailable=True)
@@ -104,33 +122,44 @@ class ElasticIndex:
         self.flush(name)
 
     def count(self, scope: Scope, clauses: Clauses = ()) -> int:
-        return self._count(scope.indexes, _query(scope, clauses))
+        return sum(
+            self._client.query(self._path(*names) + "/_count", {"query": query})["count"]
+            for names, query in _queries(scope, clauses)
+        )
 
-    def count_source(self, name: str, source: int) -> int:
-        return self._count([name], _sources([source])[0])
+    def sizes(self, name: str) -> dict[int, int]:
+        by_source = {"source": {"histogram": {"field": "id", "interval": IDS_PER_SOURCE}}}
+        page: dict[str, Any] = {"sources": [by_source], "size": _PAGE}
+        sizes: dict[int, int] = {}
+        while True:
+            reply = self._client.query(self._path(name) + "/_search", {"size": 0, "aggs": {"n": {"composite": page}}})
+            found = reply["aggregations"]["n"]
+            sizes |= {int(each["key"]["source"]) // IDS_PER_SOURCE: each["doc_count"] for each in found["buckets"]}
+            if len(found["buckets"]) < _PAGE:
+                return sizes
+            page["after"] = found["after_key"]
 
-    def _count(self, names: Sequence[str], query: dict[str, Any]) -> int:
-        return int(self._client.query(self._path(*names) + "/_count", {"query": query})["count"]) if names else 0
+    def read(self, name: str, source: int) -> Iterator[Passage]:
+        return self._sorted([name], _sources([source])[0], ["id"], 100)
 
     def search(self, scope: Scope, clauses: Clauses, expected: int, start: int = 0) -> Iterator[Passage]:
-        body: dict[str, Any] = {
-            "query": _query(scope, clauses, **({"gte": start} if start else {})),
-            "sort": ["key", "id"],
-            "size": min(max(expected, 1), _PAGE),
-            "track_total_hits": False,
-        }
-        while scope.indexes:
+        queries = _queries(scope, clauses, **({"gte": start} if start else {}))
+        found = [self._sorted(names, query, ["key", "id"], expected) for names, query in queries]
+        return heapq.merge(*found, key=lambda passage: (passage.key, passage.id))
+
+    def _sorted(self, names: Sequence[str], query: Any, order: list[str], expected: int) -> Iterator[Passage]:
+        body = {"query": query, "sort": order, "size": min(max(expected, 1), _PAGE), "track_total_hits": False}
+        while True:
             # No `filter_path`: it makes the server parse every passage again.
-            reply = self._client.query(self._path(*scope.indexes) + "/_search", body)
-            page = [Passage(**hit["_source"]) for hit in reply["hits"]["hits"]]
-            yield from page
-            if len(page) < body["size"]:
+            hits = self._client.query(self._path(*names) + "/_search", body)["hits"]["hits"]
+            yield from (Passage(**hit["_source"]) for hit in hits)
+            if len(hits) < body["size"]:
                 return
-            body |= {"search_after": [page[-1].key, page[-1].id], "size": min(max(body["size"], 200) * 2, _PAGE)}
+            body |= {"search_after": hits[-1]["sort"], "size": min(max(body["size"], 200) * 2, _PAGE)}
 
     def scan(self, scope: Scope, below: int) -> Iterator[tuple[int, str]]:
-        if scope.indexes:
-            for hits in one_ahead(self._scroll(scope.indexes, _query(scope, (), lte=below - 1), True)):
+        for names, query in _queries(scope, (), lte=below - 1):
+            for hits in one_ahead(self._scroll(names, query, True)):
                 yield from ((hit["_source"]["key"], hit["_source"]["words"]) for hit in hits)
 
     def _scroll(self, names: Sequence[str], query: dict[str, Any], source: bool) -> Iterator[list[Any]]:

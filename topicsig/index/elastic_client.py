@@ -22,18 +22,20 @@ class Refused(StackError):
         error = body.get("error") if isinstance(body, dict) else None
         details = error if isinstance(error, dict) else {}
         self.status, self.kind = status, details.get("type", "")
-        reason = " ".join(str(details.get("reason") or error or "no reason given").split())[:300]
+        reason = " ".join(str(details.get("reason") or error or "no reason given").split())[:500]
         # A full disk is a 429 too, but waiting does not cure it.
         self.passing = (status in _BUSY and self.kind != "cluster_block_exception") or "SERVICE_UNAVAILABLE" in reason
-        if status in (401, 403) and self.kind != "cluster_block_exception":
+        if status == 401:
             message = (
                 "Elasticsearch refused the user, password or API key. Check TOPICSIG_ELASTICSEARCH_USER, "
-                "TOPICSIG_ELASTICSEARCH_PASSWORD or TOPICSIG_ELASTICSEARCH_API_KEY, and that user's privileges."
+                "TOPICSIG_ELASTICSEARCH_PASSWORD or TOPICSIG_ELASTICSEARCH_API_KEY."
             )
         elif self.kind == "index_not_found_exception":
             message = f"Elasticsearch has lost an index ({reason}). Run: topicsig repair"
         elif self.kind == "cluster_block_exception":
             message = f"Elasticsearch blocks the index ({reason}). If its disk is full, free space and run this again."
+        elif status == 403:
+            message = f"Elasticsearch does not allow this ({reason}). docs/servers.md lists the privileges needed."
         else:
             message = f"Elasticsearch answered {status} ({self.kind}: {reason}). Check the cluster and run this again."
         super().__init__(message)

@@ -2,6 +2,7 @@
 
 import heapq
 import json
+import secrets
 import sqlite3
 import string
 import tempfile
@@ -12,6 +13,8 @@ from pathlib import Path
 from topicsig.errors import StackError
 from topicsig.index.base import FORMAT_VERSION, IDS_PER_SOURCE, KEYS, Clauses, Passage, Scope, id_range
 from topicsig.settings import Settings
+from topicsig.support.grouping import batches
+from topicsig.support.sqlite import address
 
 # FTS5 cannot order by key without reading every match. So a passage whose key is in the lowest
 # 1/4096 (1/512, ...) of all keys also gets a marker word, and a search works up through those bands.
@@ -27,6 +30,9 @@ _FEW = 400  # matches so far
 _WIDE = 10  # words
 _TOKENIZER = "ascii tokenchars '{}'".format(string.punctuation.replace("'", "''"))
 _VISIBLE = f"{{}} / {IDS_PER_SOURCE} NOT IN (SELECT value FROM json_each(:hidden))"
+_READ = "SELECT * FROM passages WHERE id BETWEEN ? AND ? ORDER BY id"
+_ADVICE = {sqlite3.SQLITE_FULL: "Free some space.", sqlite3.SQLITE_READONLY: "Check its permissions."}
+_DAMAGE = sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_CORRUPT_VTAB, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR
 
 
 def _quoted(text: str) -> str:
@@ -62,12 +68,13 @@ class SQLiteIndex:
         try:
             yield
         except sqlite3.Error as error:
-            mend = "Free some space." if "full" in str(error) else "If it is lost or damaged, run: topicsig repair"
+            mend = _ADVICE.get(getattr(error, "sqlite_errorcode", 0), "If it is lost or damaged, run: topicsig repair")
             raise StackError(f"The index {self._path(name)} failed: {error}. {mend}") from error
 
-    def _connect(self, name: str, mode: str = "rw") -> sqlite3.Connection:
-        uri = f"{self._path(name).as_uri()}?mode={mode}"
-        connection = sqlite3.connect(uri, 3600, uri=True, isolation_level=None, check_same_thread=False)
+    def _connect(self, name: str) -> sqlite3.Connection:
+        connection = sqlite3.connect(
+            address(self._path(name), "rw"), 3600, uri=True, isolation_level=None, check_same_thread=False
+        )
         if connection.execute("PRAGMA user_version").fetchone()[0] > FORMAT_VERSION:
             connection.close()
             raise StackError(f"The index {self._path(name)} was written by a newer topicsig. Upgrade.")
@@ -90,7 +97,7 @@ class SQLiteIndex:
                 yield connection
 
     def names(self) -> list[str]:
-        return sorted(path.stem for path in self._folder.glob("*.index"))
+        return sorted(path.stem for path in self._folder.glob("[!.]*.index"))
 
     def create(self, name: str) -> None:
         if self._path(name).exists():
@@ -111,9 +118,37 @@ class SQLiteIndex:
                     connection.execute("SELECT 1 FROM passages LIMIT 1")
                     return bool(connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",))
             except sqlite3.DatabaseError as error:
-                if error.sqlite_errorcode in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR):
+                if error.sqlite_errorcode in _DAMAGE:
                     return True
                 raise
+
+    def salvage(self, name: str, sources: Sequence[int]) -> None:
+        draft = f".{secrets.token_hex(6)}"
+        try:
+            self.create(draft)
+            for source in sources:
+                for passages in batches(self._readable(name, source), 10_000):
+                    self.add(draft, passages)
+            for each in draft, name:
+                if writer := self._writers.pop(each, None):
+                    writer.close()
+            for suffix in "-wal", "-shm":
+                Path(f"{self._path(name)}{suffix}").unlink(missing_ok=True)
+            self._path(draft).replace(self._path(name))
+        finally:
+            self.drop(draft)
+
+    def _readable(self, name: str, source: int) -> Iterator[Passage]:
+        """A source's passages from its start up to any damage, and from its end back to it."""
+        for order in "ASC", "DESC":
+            with self._errors(name):
+                try:
+                    with closing(self._connect(name)) as connection:
+                        yield from map(Passage._make, connection.execute(f"{_READ} {order}", id_range(source)))
+                    return
+                except sqlite3.DatabaseError as error:
+                    if error.sqlite_errorcode not in _DAMAGE:
+                        raise
 
     def drop(self, name: str) -> None:
         if writer := self._writers.pop(name, None):
@@ -152,14 +187,19 @@ class SQLiteIndex:
         rows = "postings(:match)" if clauses else "postings_docsize"
         query = f"SELECT count(*) FROM {rows} WHERE {_VISIBLE.format('rowid')}"
         values = {"match": _expression(clauses), "hidden": json.dumps(scope.hidden)}
-        return sum(self._number(name, query, values) for name in scope.indexes)
+        total = 0
+        for name in scope.indexes:
+            with self._reading(name) as connection:
+                total += connection.execute(query, values).fetchone()[0]
+        return total
 
-    def count_source(self, name: str, source: int) -> int:
-        return self._number(name, "SELECT count(*) FROM postings_docsize WHERE id BETWEEN ? AND ?", id_range(source))
-
-    def _number(self, name: str, query: str, values: dict[str, str] | tuple[int, int]) -> int:
+    def sizes(self, name: str) -> dict[int, int]:
         with self._reading(name) as connection:
-            return int(connection.execute(query, values).fetchone()[0])
+            return dict(connection.execute(f"SELECT id / {IDS_PER_SOURCE}, count(*) FROM postings_docsize GROUP BY 1"))
+
+    def read(self, name: str, source: int) -> Iterator[Passage]:
+        with self._reading(name) as connection:
+            yield from map(Passage._make, connection.execute(_READ, id_range(source)))
 
     def search(self, scope: Scope, clauses: Clauses, expected: int, start: int = 0) -> Iterator[Passage]:
         found = (self._search(name, scope, clauses, start) for name in scope.indexes)

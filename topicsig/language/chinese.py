@@ -1,6 +1,7 @@
 """Normalising, segmenting and tagging Chinese."""
 
 import re
+import warnings
 from collections.abc import Callable
 from functools import cache, lru_cache
 from importlib.util import find_spec
@@ -46,10 +47,15 @@ def _rjieba() -> Any:
 
 @cache
 def _jieba() -> Any:
-    import jieba
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # of its escape sequences and of pkg_resources
+        import jieba
 
-    jieba.setLogLevel("ERROR")
-    return jieba
+    # Left to itself, it loads a cache from the shared temporary folder, where anyone could have put one.
+    tokenizer = jieba.Tokenizer()
+    tokenizer.FREQ, tokenizer.total = tokenizer.gen_pfdict(tokenizer.get_dict_file())
+    tokenizer.initialized = True
+    return tokenizer
 
 
 # The HMM that guesses unknown words is off. That segments better on the PKU test set (F 0.836

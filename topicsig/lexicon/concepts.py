@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topicsig.arrays import Floats
 from topicsig.language import chinese
 from topicsig.language.english import content_lemmas
 from topicsig.lexicon.entries import Entry, meanings
+from topicsig.support.arrays import Floats
 
 RANK_DECAY = 0.3
 NOTE_WEIGHT = 0.3

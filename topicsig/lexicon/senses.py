@@ -7,15 +7,19 @@ from typing import Any, NamedTuple
 import orjson
 from xxhash import xxh3_64_hexdigest
 
+from topicsig.corpus.contexts import LONGEST_TERM
 from topicsig.errors import InputError, UsageError
 from topicsig.files.tables import read_table
 from topicsig.files.text import CHINESE, Location, open_text
 from topicsig.language import chinese, english
 from topicsig.language.cleaning import visible
 from topicsig.lexicon.entries import split_list
+from topicsig.support.grouping import by_word
 
 MOST_SENSES = 200
 MOST_TRANSLATIONS = 200
+MOST_HINTS = 1000
+LONGEST_GLOSS = 10_000
 _COLUMNS = {
     "word": ("english", "lemma", "headword", "english word", "单词"),
     "sense": ("sense id", "senseid", "sense name", "label", "义项"),
@@ -34,7 +38,7 @@ class Sense(NamedTuple):
     gloss: str = ""
     hints: Sequence[str] = ()  # English words that point to this sense
     prior: float | None = None  # its share of the word's occurrences
-    synset: str = ""
+    synset: str = ""  # or several, with spaces between them
     proposed: bool = False
 
     def row(self) -> dict[str, Any]:
@@ -68,6 +72,14 @@ def checked(sense: Sense) -> Sense:
             f"The sense {name!r} needs 1 to {MOST_TRANSLATIONS} translations in Chinese characters. "
             "(Excel's plain CSV turns them into '?': save as CSV UTF-8.)"
         )
+    if max(map(len, translations)) > LONGEST_TERM:
+        raise UsageError(
+            f"A translation of {name!r} has over {LONGEST_TERM} characters. Give words, with spaces between."
+        )
+    if len(hints) > MOST_HINTS or len(sense.gloss) + len(sense.synset) > LONGEST_GLOSS:
+        raise UsageError(
+            f"The sense {name!r} may have {MOST_HINTS:,} hints and a gloss of {LONGEST_GLOSS:,} characters."
+        )
     if sense.prior is not None and not 0 < sense.prior < math.inf:
         raise UsageError(f"The prior of {name!r} must be a number above 0.")
     return Sense(
@@ -78,19 +90,34 @@ def checked(sense: Sense) -> Sense:
 def merged(first: Sense, second: Sense) -> Sense:
     return first._replace(
         translations=[*first.translations, *second.translations],
-        gloss="; ".join(dict.fromkeys(filter(None, [first.gloss, second.gloss]))),
+        gloss="; ".join(dict.fromkeys(filter(None, [*first.gloss.split("; "), *second.gloss.split("; ")]))),
         hints=[*first.hints, *second.hints],
-        prior=first.prior and second.prior and first.prior + second.prior,
+        prior=(first.prior or 0) + (second.prior or 0) or None,
+        synset=" ".join(dict.fromkeys(f"{first.synset} {second.synset}".split())),
     )
 
 
+def checked_together(senses: Iterable[Sense]) -> dict[str, list[Sense]]:
+    """Each word's senses, if they make an inventory."""
+    grouped = by_word(map(checked, senses))
+    for word, group in grouped.items():
+        if len({sense.sense for sense in group}) < len(group) or len(group) > MOST_SENSES:
+            raise UsageError(f"{word!r} may have up to {MOST_SENSES} senses, each with a name of its own.")
+        given_priors(group)
+    return grouped
+
+
 def given_priors(senses: Sequence[Sense]) -> list[float] | None:
-    """The senses' shares, where any has a prior. Those with none divide what is left of 1, or get the mean."""
+    """The senses' shares, where any has a prior. Those with none divide what is left of 1."""
     given = [sense.prior for sense in senses if sense.prior]
     if not given:
         return None
-    left = (1 - sum(given)) / max(1, len(senses) - len(given))
-    priors = [sense.prior or (left if left > 0 else sum(given) / len(given)) for sense in senses]
+    if len(given) < len(senses) and sum(given) > 1 - 1e-9:
+        raise UsageError(
+            f"The priors of {senses[0].word!r} add up to {sum(given):g}, which leaves nothing for the senses that "
+            "have none. Write a share as 0.9 or 90%, or give every sense a prior."
+        )
+    priors = [sense.prior or (1 - sum(given)) / (len(senses) - len(given)) for sense in senses]
     return [prior / sum(priors) for prior in priors]
 
 
@@ -124,4 +151,8 @@ def read_senses(path: Location, encoding: str | None = None) -> list[Sense]:
             senses[sense.word, sense.sense] = sense
         if not senses:
             raise InputError("has no senses. It needs the columns word, sense and translations.")
+        try:
+            checked_together(senses.values())
+        except UsageError as error:
+            raise InputError(str(error)) from error
     return list(senses.values())

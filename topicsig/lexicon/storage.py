@@ -5,8 +5,10 @@ from importlib.resources import as_file, files
 from pathlib import Path
 from typing import NamedTuple
 
+from xxhash import xxh3_64_hexdigest
+
+from topicsig.files.folders import is_named_file
 from topicsig.files.text import Location
-from topicsig.grouping import by_word
 from topicsig.language import chinese, english
 from topicsig.language.cleaning import printable, visible
 from topicsig.lexicon.concepts import Concept, make_concept
@@ -14,6 +16,7 @@ from topicsig.lexicon.entries import Entry, meanings
 from topicsig.lexicon.formats import read_dictionary
 from topicsig.progress import Progress
 from topicsig.store import Database
+from topicsig.support.grouping import by_word
 
 _ENTRIES = "SELECT word, glosses, traditional, pinyin, synset, dictionary FROM entries"
 
@@ -50,7 +53,9 @@ class Lexicon:
         kind, entries = read_dictionary(path, encoding)
         # Only a whole CC-CEDICT replaces the built-in one. A few lines in its format are an addition.
         release = kind == "cc-cedict" and len(entries) > 50_000
-        name = printable(name or (kind if release else str(Path(path).resolve())))
+        # A pipe's name says nothing about its content, so nothing that comes later replaces it.
+        source = Path(path).resolve() if is_named_file(path) else f"stdin:{xxh3_64_hexdigest(repr(entries).encode())}"
+        name = printable(name or (kind if release else str(source)))
         with self._database.transaction(write=True):
             self._replace(name, entries)
         return Imported(name, len(entries))

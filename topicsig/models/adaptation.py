@@ -10,12 +10,12 @@ from dataclasses import replace
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from topicsig.arrays import Floats, Sparse, softmax
 from topicsig.language import english
 from topicsig.models.model import Model
 from topicsig.models.occurrences import Instance, Occurrences, context_starts, spans_of
 from topicsig.models.scoring import Scorer, Scratch, WindowScorer
 from topicsig.models.windows import Tokens, Vocabulary
+from topicsig.support.arrays import Floats, Sparse, softmax
 
 MOST_OCCURRENCES = 3000  # the regression takes time cubic in this
 _MOST_IN_MEMORY = 400_000

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from topicsig.arrays import Floats, Ints, softmax
 from topicsig.errors import UsageError
 from topicsig.language import english
 from topicsig.models.model import Model
 from topicsig.models.scoring import Scores
 from topicsig.signatures.records import Signature
+from topicsig.support.arrays import Floats, Ints, softmax
 
 NO_CONTEXT = "no usable context"
 UNSURE = "below the minimum confidence"
@@ -87,6 +87,9 @@ class Sheet:
                 evidence = _evidence(scores, number, best[number], second[number])
                 columns["evidence"][row] = list(evidence)
                 columns["passage"][row], columns["source"][row] = _passage(evidence, names.signatures[best[number]])
+
+    def refuse(self, rows: Ints, word: str, note: str) -> None:
+        self._columns["word"][rows], self._columns["note"][rows] = word, note
 
     def __iter__(self) -> Iterator[Answer]:
         rows = zip(*(column.tolist() for column in self._columns.values()), strict=True)

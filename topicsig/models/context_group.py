@@ -7,7 +7,6 @@ from itertools import chain, count
 import numpy as np
 from scipy import sparse
 
-from topicsig.arrays import Floats, Sparse, strongest, unit
 from topicsig.corpus.contexts import Hit
 from topicsig.errors import TrainingError, UsageError
 from topicsig.lexicon.concepts import Concept
@@ -18,6 +17,7 @@ from topicsig.models.occurrences import Instance
 from topicsig.signatures import retrieval
 from topicsig.signatures.description import EXAMPLES, with_examples
 from topicsig.signatures.records import SIGNATURE_LENGTH, Signature
+from topicsig.support.arrays import Floats, Sparse, strongest, unit
 
 CAP = 6000
 WINDOW = 100
@@ -111,7 +111,7 @@ def train(senses: Sequence[Sense], material: Material, options: Options, unlabel
         np.zeros(len(senses)),
         vectors,
         [
-            with_examples(_signature(own, concepts), found[:EXAMPLES], material.concepts, material.sources)
+            with_examples(_signature(own, concepts), found[:EXAMPLES], material.concepts, material.citations)
             for own, found in zip(contexts, hits, strict=True)
         ],
         dimensions=[

@@ -11,8 +11,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from topicsig import extras
-from topicsig.arrays import Floats, Sparse, strongest, unit
 from topicsig.errors import UsageError
 from topicsig.language.chinese import has_chinese, normalise
 from topicsig.language.cleaning import visible
@@ -26,6 +24,8 @@ from topicsig.models.scoring import Scorer, Scores, WindowScorer
 from topicsig.models.windows import BAG, Vocabulary
 from topicsig.signatures.topics import Topic
 from topicsig.signatures.translation import Bridge
+from topicsig.support import extras
+from topicsig.support.arrays import Floats, Sparse, strongest, unit
 
 extras.require("neural", "torch", "transformers")
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topicsig.arrays import Floats, Ints, softmax
 from topicsig.models.occurrences import Instance
+from topicsig.support.arrays import Floats, Ints, softmax
 
 INTERCEPT = 3.0  # the value of the feature that every example has
 

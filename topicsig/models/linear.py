@@ -8,15 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from topicsig.arrays import Floats, feature_matrix, strongest
 from topicsig.models import neighbours
 from topicsig.models.labels import INTERCEPT, Labels, labels_of, logistic_regression
 from topicsig.models.material import Material, Options
+from topicsig.models.methods import BUILDS_ON
 from topicsig.models.model import Model
 from topicsig.models.occurrences import Analysed, Instance, Occurrences
 from topicsig.models.scoring import Scratch, WindowScorer
 from topicsig.models.windows import Vocabulary
 from topicsig.signatures.translation import Bridge
+from topicsig.support.arrays import Floats, feature_matrix, strongest
 
 # Each group's value, chosen by cross-validation on the training files. A higher value is a weaker penalty.
 CHINESE = {"character": 1.3, "sided": 1.1, "place": 1.0, "tag": 1.0, "clause": 0.6, "object": 3.0, "vector": 4.8}
@@ -133,7 +134,7 @@ def learn(instances: Sequence[Instance], material: Material, options: Options) -
     if occurrences.windows is None:
         model = _learn_chinese(word, occurrences, labels, bridge)
     else:
-        base = material.unlabelled(word)
+        base = material.unlabelled(word, BUILDS_ON["linear"])
         if base and set(labels.senses) <= set(base.senses):
             labels = labels_of(instances, base.senses)  # a sense with no example yet is still a sense
         model = _learn_english(word, occurrences, labels, bridge, base, scratch)

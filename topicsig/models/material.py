@@ -41,7 +41,8 @@ class Options:
 class Material(Protocol):
     def fetch(self, terms: Sequence[str], limit: int, clues: Sequence[str] = ()) -> list[Hit]: ...
 
-    def sources(self, hits: Sequence[Hit]) -> list[str]: ...
+    def citations(self, hits: Sequence[Hit]) -> list[tuple[str, str]]:
+        """Each hit's corpus and source."""
 
     def usages(self, word: str) -> list[Usage]: ...
 
@@ -50,7 +51,7 @@ class Material(Protocol):
     def bridge(self) -> "Bridge":
         """Its space is empty when no corpus has been ingested."""
 
-    def unlabelled(self, word: str) -> Model | None:
-        """The word's `topical` model, if it has a current one."""
+    def unlabelled(self, word: str, method: str) -> Model | None:
+        """The word's unlabelled model of that method, if it has a current one."""
 
     def warn(self, message: str) -> None: ...

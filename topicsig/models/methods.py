@@ -1,40 +1,84 @@
 """The methods, by name. Each is a module of this package, imported only when it is used."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from importlib import import_module
-from typing import Any
+from itertools import combinations
+from typing import Any, NamedTuple
 
 from topicsig.errors import InputError, TrainingError, UsageError
-from topicsig.lexicon.senses import Sense, fingerprint
+from topicsig.language.chinese import normalise
+from topicsig.lexicon.senses import Sense, fingerprint, given_priors
 from topicsig.models.material import Material, Options
 from topicsig.models.model import Model
 from topicsig.models.occurrences import Instance
 from topicsig.models.scoring import NamedScorer, Scorer, Scratch, WindowScorer
 
-UNLABELLED = {"topical": "topical", "context-group": "context_group", "encoder": "encoder"}  # modules with `train`
-LABELLED = {"linear": "linear", "naive-bayes": "naive_bayes", "encoder": "encoder"}  # modules with `learn`
+
+class Method(NamedTuple):
+    module: str
+    needs_space: bool = True
+    uses_every_core: bool = False
+
+
+_ENCODER = Method("encoder", uses_every_core=True)
+# Their modules have `train`.
+UNLABELLED = {"topical": Method("topical"), "context-group": Method("context_group", False), "encoder": _ENCODER}
+# Their modules have `learn`.
+LABELLED = {"linear": Method("linear"), "naive-bayes": Method("naive_bayes", False), "encoder": _ENCODER}
+BUILDS_ON = {"linear": "topical"}  # a labelled method, and the unlabelled one whose model it starts from
 MOST_EXAMPLES = 10_000  # for one word
 MOST_LABELS = 500
+_RECORDED = ("cap", "window", "dimensions", "feature_set", "seed", "encoders")
 
 
-def check(method: str | None, table: dict[str, str] = UNLABELLED | LABELLED) -> None:
+def check(method: str | None, table: dict[str, Method] = UNLABELLED | LABELLED) -> None:
     if method is not None and method not in table:
         raise UsageError(f"Unknown method {method!r}. Choose from: {', '.join(table)}.")
 
 
-def module(method: str, table: dict[str, str]) -> Any:
+def module(method: str, table: dict[str, Method]) -> Any:
     check(method, table)
-    return import_module(f"topicsig.models.{table[method]}")
+    return import_module(f"topicsig.models.{table[method].module}")
+
+
+def _with_options(model: Model, options: Options) -> Model:
+    chosen = {name: value for name in _RECORDED if (value := getattr(options, name)) != getattr(Options(), name)}
+    return replace(model, settings=model.settings | {"options": chosen})
+
+
+def options_of(settings: Mapping[str, Any]) -> Options:
+    """Those that a model was made with. One from a store of format 2 has the first three among its settings."""
+    return Options(**settings.get("options", {name: settings.get(name) for name in _RECORDED[:3]}))
+
+
+def _check_senses(senses: Sequence[Sense], warn: Callable[[str], None]) -> None:
+    word = senses[0].word
+    if len(senses) < 2:
+        raise TrainingError(f"{word!r} has only one sense. Add another with: topicsig senses import FILE")
+    try:
+        given_priors(senses)
+    except UsageError as error:
+        raise TrainingError(str(error)) from error
+    terms = [{normalise(translation) for translation in sense.translations} for sense in senses]
+    for (first, own), (second, others) in combinations(zip(senses, terms, strict=True), 2):
+        pair = f"The senses {first.sense!r} and {second.sense!r} of {word!r}"
+        if own == others and set(first.hints) == set(second.hints):
+            raise TrainingError(
+                f"{pair} have the same translations, so nothing tells them apart. "
+                "Give each a translation or hints of its own, or merge them."
+            )
+        if own & others:
+            warn(f"{pair} share the translation {min(own & others)}, so its passages teach both.")
 
 
 def train(
     method: str, senses: Sequence[Sense], material: Material, options: Options, unlabelled: Sequence[Instance] = ()
 ) -> Model:
-    if len(senses) < 2:
-        raise TrainingError(f"{senses[0].word!r} has only one sense. Add another with: topicsig senses import FILE")
+    _check_senses(senses, material.warn)
     model: Model = module(method, UNLABELLED).train(senses, material, options, unlabelled)
-    return replace(model, inventory=fingerprint(senses), synsets=[sense.synset for sense in senses])
+    model = replace(model, inventory=fingerprint(senses), synsets=[sense.synset for sense in senses])
+    return _with_options(model, options)
 
 
 def learn(method: str, instances: Sequence[Instance], material: Material, options: Options) -> Model:
@@ -44,7 +88,7 @@ def learn(method: str, instances: Sequence[Instance], material: Material, option
     model: Model = module(method, LABELLED).learn(instances, material, options)
     if len(model.senses) < 2:
         material.warn(f"All examples of {word!r} have one sense, so its model gives no other.")
-    return model
+    return _with_options(model, options)
 
 
 def scorer_for(model: Model, scratch: Scratch) -> Scorer:

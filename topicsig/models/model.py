@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from topicsig.arrays import Floats
 from topicsig.signatures.records import Signature
+from topicsig.support.arrays import Floats
 
 
 class Dimension(NamedTuple):

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from topicsig.arrays import Floats, Ints, Sparse, feature_matrix
 from topicsig.language.chinese import all_chinese
 from topicsig.models import neighbours
 from topicsig.models.labels import Labels, folds_of, labels_of
@@ -14,6 +13,7 @@ from topicsig.models.material import FEATURE_SETS, Material, Options
 from topicsig.models.model import Model
 from topicsig.models.occurrences import Analysed, Instance, Occurrences
 from topicsig.models.windows import Vocabulary
+from topicsig.support.arrays import Floats, Ints, Sparse, feature_matrix
 
 WINDOWS = (1, 2, 3, 4, 5, 10, 20, 30, 40, 50)
 FOLDS = 5

@@ -7,9 +7,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from topicsig.arrays import Ints
 from topicsig.language import chinese
 from topicsig.models.windows import Tokens, Vocabulary, Windows
+from topicsig.support.arrays import Ints
 
 BATCH_CHARACTERS = 8_000_000
 _REACH = 500  # characters on each side that any method reads, but for English windows

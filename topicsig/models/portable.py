@@ -4,13 +4,14 @@ import io
 import zipfile
 import zlib
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import orjson
 
 from topicsig.errors import InputError, NotFoundError
-from topicsig.files.output import replacing
+from topicsig.files.output import Kind, replacing
 from topicsig.files.streams import Allowance, reading
 from topicsig.files.text import Location, read_bytes
 from topicsig.models.methods import check
@@ -25,13 +26,31 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, Val
 _DAMAGED = "is damaged, or is not a topicsig model file. Make it again with: topicsig export FILE"
 
 
-def write_models(models: Iterable[Model], path: Location) -> list[str]:
-    """Write one model for each word, and return the words."""
+def _is_model_file(path: Path) -> bool:
+    try:
+        with zipfile.ZipFile(path) as archive, archive.open("manifest.json") as manifest:
+            return FORMAT.encode() in manifest.read(100)
+    except _DAMAGE:
+        return False
+
+
+def _described(signature: Signature, passages: bool) -> dict[str, Any]:
+    described = (signature if passages else signature.keeping([]))._asdict()
+    del described["example_corpora"]
+    return described
+
+
+def write_models(models: Iterable[Model], path: Location, passages: bool = False) -> list[str]:
+    """Write one model for each word, and return the words. Their examples are left out, unless `passages`."""
+    kind = Kind("a topicsig model file", _is_model_file)
     index: list[dict[str, str]] = []
-    with replacing(path) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+    with replacing(path, kind) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for number, model in enumerate(models):
             described = {name: getattr(model, name) for name in _PLAIN}
-            described |= {"bias": model.bias.tolist(), "signatures": [each._asdict() for each in model.signatures]}
+            described |= {
+                "bias": model.bias.tolist(),
+                "signatures": [_described(s, passages) for s in model.signatures],
+            }
             archive.writestr(f"{number}.json", orjson.dumps(described))
             for name in "weights", "vectors":
                 archive.writestr(f"{number}.{name}", getattr(model, name).astype("<f4").tobytes(), zipfile.ZIP_STORED)

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from topicsig.arrays import Floats, Ints
 from topicsig.models.model import Model
 from topicsig.models.occurrences import Occurrences
 from topicsig.models.windows import BAG, KINDS, Vocabulary
+from topicsig.support.arrays import Floats, Ints
 
 
 class Scores(NamedTuple):

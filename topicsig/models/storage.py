@@ -1,15 +1,22 @@
 """Models in the store."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from pathlib import PurePath
+from typing import Any, NamedTuple
 
 import numpy as np
 import orjson
 
 from topicsig.errors import NotFoundError
-from topicsig.models.model import Model
+from topicsig.models.model import Dimension, Model
 from topicsig.signatures.records import Signature
 from topicsig.store import Database
+
+_SIGNATURE = (
+    "contexts, concepts, concept_words, concept_weights, concept_counts, "
+    "examples, example_sources, example_lemmas, example_corpora"
+)
+_ONE_MODEL = "FROM models WHERE word = ? AND method = ? AND labelled = ?"
 
 
 class Listing(NamedTuple):
@@ -18,17 +25,30 @@ class Listing(NamedTuple):
     labelled: bool
     inventory: str
 
+    @property
+    def key(self) -> tuple[str, str, int]:
+        return self.word, self.method, int(self.labelled)
 
-def save_model(database: Database, model: Model) -> None:
-    """In one transaction, so the model that it replaces stays in use until this one is whole."""
+
+def save_model(database: Database, model: Model, newest: bool = True) -> None:
+    """In one transaction, so the model that it replaces stays in use until this one is whole.
+
+    Unless it is to be the `newest`, it takes that one's place in the order of age.
+    """
     key = model.word, model.method, int(model.labelled)
     with database.transaction(write=True):
         [number] = database.take_ids("models")
-        database.query("DELETE FROM models WHERE word = ? AND method = ? AND labelled = ?", *key)
+        for (replaced,) in database.query(f"DELETE {_ONE_MODEL} RETURNING id", *key):
+            number = number if newest else replaced
         settings = orjson.dumps(model.settings).decode()
         database.insert("models", [(number, *key, model.inventory, settings, model.features)])
+        corpora = {name for (name,) in database.query("SELECT name FROM corpora")}  # one may have gone meanwhile
+        signatures = [
+            each.keeping([name in corpora for name in each.example_corpora]) if each.example_corpora else each
+            for each in model.signatures
+        ]
         senses = zip(model.senses, model.synsets, model.bias.tolist(), model.weights.T, model.vectors, strict=True)
-        database.insert("model_senses", ((number, n, *sense, *model.signatures[n]) for n, sense in enumerate(senses)))
+        database.insert("model_senses", ((number, n, *sense, *signatures[n]) for n, sense in enumerate(senses)))
         database.insert("model_concepts", ((number, n, *row) for n, row in enumerate(model.dimensions)))
 
 
@@ -42,17 +62,26 @@ def list_models(database: Database, words: Sequence[str] | None = None) -> list[
     return [Listing(word, method, bool(labelled), inventory) for word, method, labelled, inventory in rows]
 
 
+def _row(database: Database, listing: Listing, columns: str) -> tuple[Any, ...]:
+    if not (found := database.query(f"SELECT {columns} {_ONE_MODEL}", *listing.key)):
+        raise NotFoundError(f"The model of {listing.word!r} is gone. Train it again.")
+    return found[0]
+
+
+def load_settings(database: Database, listing: Listing) -> dict[str, Any]:
+    return dict(orjson.loads(*_row(database, listing, "settings")))
+
+
+def load_dimensions(database: Database, listing: Listing) -> list[Dimension]:
+    query = "SELECT concept, neighbours, counts FROM model_concepts WHERE model = ? ORDER BY position"
+    return list(map(Dimension._make, database.query(query, *_row(database, listing, "id"))))
+
+
 def load_model(database: Database, listing: Listing, signatures: bool = True) -> Model:
-    described = (
-        "contexts, concepts, concept_words, concept_weights, concept_counts, examples, example_sources, example_lemmas"
-    )
     with database.transaction():
-        query = "SELECT id, inventory, settings, features FROM models WHERE word = ? AND method = ? AND labelled = ?"
-        if not (found := database.query(query, listing.word, listing.method, int(listing.labelled))):
-            raise NotFoundError(f"The model of {listing.word!r} is gone. Train it again.")
-        [(number, inventory, settings, features)] = found
+        number, inventory, settings, features = _row(database, listing, "id, inventory, settings, features")
         rows = database.query(
-            f"SELECT sense, synset, bias, weights, vector, {described if signatures else 'contexts'} "
+            f"SELECT sense, synset, bias, weights, vector, {_SIGNATURE if signatures else 'contexts'} "
             "FROM model_senses WHERE model = ? ORDER BY position",
             number,
         )
@@ -64,7 +93,33 @@ def load_model(database: Database, listing: Listing, signatures: bool = True) ->
     )
 
 
-def remove_models(database: Database, word: str, method: str | None) -> None:
+def delete_models(database: Database, listings: Sequence[Listing]) -> None:
     with database.transaction(write=True):
         database.take_ids("models")
-        database.query("DELETE FROM models WHERE word = ? AND method = coalesce(?, method)", word, method)
+        database.execute_many(f"DELETE {_ONE_MODEL}", [listing.key for listing in listings])
+
+
+def remove_examples(database: Database, corpus: str) -> None:
+    """Take a corpus's passages out of every model.
+
+    An example whose corpus was not recorded stays only if its file's name is in other corpora alone.
+    """
+    with database.transaction(write=True):
+        files = [(name, PurePath(path).name) for name, path in database.query("SELECT corpus, path FROM files")]
+        safe = {file for name, file in files if name != corpus} - {file for name, file in files if name == corpus}
+        query = "SELECT model, position, examples, example_sources, example_lemmas, example_corpora FROM model_senses"
+        changed = []
+        for model, position, *examples in database.query(query):
+            held = Signature(0, (), (), (), (), *examples)
+            if held.example_corpora is None:
+                kept = [source.partition("#")[0] in safe for source in held.example_sources]
+            else:
+                kept = [name != corpus for name in held.example_corpora]
+            if not all(kept):
+                changed.append((*held.keeping(kept)[5:], model, position))
+        database.execute_many(
+            "UPDATE model_senses SET examples = ?, example_sources = ?, example_lemmas = ?, example_corpora = ? "
+            "WHERE model = ? AND position = ?",
+            changed,
+        )
+        database.take_ids("models")

@@ -2,15 +2,12 @@
 
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from itertools import accumulate, repeat
+from itertools import accumulate
 
 import numpy as np
 
-from topicsig.ahead import one_ahead
-from topicsig.arrays import Ints
-from topicsig.errors import NotFoundError, UsageError
+from topicsig.errors import NotFoundError, OutdatedError, UsageError
 from topicsig.files.text import Location, stream_text
-from topicsig.grouping import by_word
 from topicsig.language.chinese import has_chinese
 from topicsig.lexicon.senses import headword
 from topicsig.models import occurrences as places
@@ -20,6 +17,9 @@ from topicsig.models.model import Model
 from topicsig.models.occurrences import Instance, Occurrences
 from topicsig.models.scoring import Scorer, Scratch
 from topicsig.models.windows import Tokens, Vocabulary
+from topicsig.support.ahead import one_ahead
+from topicsig.support.arrays import Ints
+from topicsig.support.grouping import by_word
 
 _GROUP = 4096  # occurrences scored at a time
 _MOST_TOKENS = 1_000_000  # distinct ones remembered
@@ -47,17 +47,30 @@ class Tagger:
     def _reset(self) -> None:
         self._scratch = Scratch(Vocabulary(self.words))
         self._ready: dict[str, tuple[Scorer, Names]] = {}
+        self._outdated: dict[str, str] = {}  # each such word's note
 
     def _prepare(self, words: Iterable[str], explain: bool) -> None:
-        ready = self._ready
-        missing = [word for word in words if word not in ready or (explain and ready[word][1].signatures is None)]
-        models = map(self._load, missing, repeat(explain))
+        def load(word: str) -> Model | OutdatedError:
+            try:
+                return self._load(word, explain)
+            except OutdatedError as error:
+                return error
+
+        ready, usable = self._ready, (word for word in words if word not in self._outdated)
+        missing = [word for word in usable if word not in ready or (explain and ready[word][1].signatures is None)]
+        models = map(load, missing)
         for word, model in zip(missing, one_ahead(models) if len(missing) > 1 else models, strict=True):
-            ready[word] = scorer_for(model, self._scratch), Names.of(model, explain)
+            if isinstance(model, Model):
+                ready[word] = scorer_for(model, self._scratch), Names.of(model, explain)
+            else:
+                self._outdated[word] = str(model)
 
     def _fill(self, sheet: Sheet, rows: Ints, word: str, found: Occurrences) -> None:
-        scorer, names = self._ready[word]
-        sheet.fill(rows, scorer(found), names)
+        if word in self._outdated:
+            sheet.refuse(rows, word, self._outdated[word])
+        else:
+            scorer, names = self._ready[word]
+            sheet.fill(rows, scorer(found), names)
 
     def tag(self, texts: str | Iterable[str], *, explain: bool = False, min_confidence: float = 0) -> Iterator[Answer]:
         """The answers in one text, or in each of many, in order."""

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from topicsig.arrays import Floats, softmax, strongest, unit
 from topicsig.language import english
 from topicsig.lexicon.senses import Sense, given_priors
 from topicsig.models.adaptation import adapt
@@ -18,6 +17,7 @@ from topicsig.signatures.description import describe
 from topicsig.signatures.settings import Weighting
 from topicsig.signatures.topics import Topic, find_topics
 from topicsig.signatures.translation import Bridge
+from topicsig.support.arrays import Floats, softmax, strongest, unit
 
 
 def first_order(topics: Sequence[Topic], bridge: Bridge, smoothing: float) -> Floats:
@@ -105,7 +105,7 @@ def weigh(
         np.vstack([*extra.values(), weights[kept]]),
         _bias(senses, topics, bridge, settings),
         vectors,
-        [describe(topic, bridge, material.concepts, material.sources) for topic in topics],
+        [describe(topic, bridge, material.concepts, material.citations) for topic in topics],
     )
 
 

@@ -14,10 +14,10 @@ from huggingface_hub.utils.tqdm import tqdm
 from scipy import sparse
 from xxhash import xxh3_128
 
-from topicsig.arrays import Floats, Ints, Sparse, softmax, unit
 from topicsig.errors import NotFoundError
 from topicsig.language import english
 from topicsig.language.cleaning import visible
+from topicsig.support.arrays import Floats, Ints, Sparse, softmax, unit
 
 Snippet = tuple[str, str, str]  # before the target, the target, after it
 _SIDE_TOKENS = 96
@@ -81,11 +81,9 @@ def identify(name: str) -> Identity:
 def _precision(device: str) -> torch.dtype:
     """Half precision where the hardware has it. Emulated, it is far slower than single."""
     if device == "cpu":
-        return (
-            torch.bfloat16
-            if torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
-            else torch.float32
-        )
+        # These are private, and each is missing from some version of torch.
+        checks = (getattr(torch.cpu, name, bool) for name in ("_is_avx512_bf16_supported", "_is_amx_tile_supported"))
+        return torch.bfloat16 if any(check() for check in checks) else torch.float32
     return torch.float16
 
 

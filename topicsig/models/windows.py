@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topicsig.arrays import Floats, Ints, Sparse
 from topicsig.language import english
+from topicsig.support.arrays import Floats, Ints, Sparse
 
 WIDTH = 25  # content words on each side
 HALF_DISTANCE = 5.0  # content words

@@ -4,29 +4,34 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from topicsig.arrays import strongest
 from topicsig.corpus.contexts import Hit
 from topicsig.lexicon.concepts import Concepts
 from topicsig.signatures.records import SIGNATURE_LENGTH, Signature
 from topicsig.signatures.topics import Topic
 from topicsig.signatures.translation import Bridge
+from topicsig.support.arrays import strongest
 
 EXAMPLES = 16
-Sources = Callable[[Sequence[Hit]], list[str]]
+Citations = Callable[[Sequence[Hit]], list[tuple[str, str]]]  # each hit's corpus and source
 
 
-def with_examples(signature: Signature, hits: Sequence[Hit], concepts: Concepts, sources: Sources) -> Signature:
+def with_examples(signature: Signature, hits: Sequence[Hit], concepts: Concepts, citations: Citations) -> Signature:
     held = concepts(word for hit in hits for word in hit.words if len(word) > 1)
 
     def english(hit: Hit) -> str:
         known = (held[word] for word in hit.words if word in held)
         return " ".join(dict.fromkeys(lemma for concept in known for lemma in concept.english[:2]))
 
-    texts = [hit.passage.text for hit in hits]
-    return signature._replace(examples=texts, example_sources=sources(hits), example_lemmas=list(map(english, hits)))
+    cited = citations(hits)
+    return signature._replace(
+        examples=[hit.passage.text for hit in hits],
+        example_sources=[source for _, source in cited],
+        example_lemmas=list(map(english, hits)),
+        example_corpora=[corpus for corpus, _ in cited],
+    )
 
 
-def describe(topic: Topic, bridge: Bridge, concepts: Concepts, sources: Sources) -> Signature:
+def describe(topic: Topic, bridge: Bridge, concepts: Concepts, citations: Citations) -> Signature:
     """Concepts by their share of the sense's contexts times the log of how far that exceeds the corpus's."""
     columns, counts = np.unique(topic.matrix.indices, return_counts=True)
     shares = (topic.weights @ topic.matrix)[columns]
@@ -41,4 +46,4 @@ def describe(topic: Topic, bridge: Bridge, concepts: Concepts, sources: Sources)
             place = places[word]
             rows.setdefault(concept.label, (word, round(100 * float(weights[place]), 4), int(counts[place])))
     signature = Signature(len(topic.hits), list(rows), *map(list, zip(*rows.values(), strict=True)))
-    return with_examples(signature, topic.best(EXAMPLES), concepts, sources)
+    return with_examples(signature, topic.best(EXAMPLES), concepts, citations)

@@ -5,11 +5,11 @@ from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
-from topicsig.arrays import strongest, unit
 from topicsig.language import english
 from topicsig.lexicon.entries import Entry, Meaning, meanings
 from topicsig.signatures.candidates import Usage
 from topicsig.signatures.translation import Bridge
+from topicsig.support.arrays import strongest, unit
 
 Entries = Mapping[str, list[Entry]]  # by Chinese word
 # What CC-CEDICT's notes say of a word's register or grammar, and not of its meaning.

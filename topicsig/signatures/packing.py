@@ -6,9 +6,9 @@ import numpy as np
 import orjson
 from scipy import sparse
 
-from topicsig.arrays import Floats
 from topicsig.signatures.space import Space
 from topicsig.signatures.translation import Bridge
+from topicsig.support.arrays import Floats
 
 _PART_BYTES = 1 << 22
 _ONE = 32767  # a vector's cells are from -1 to 1, and are kept as 16-bit fractions

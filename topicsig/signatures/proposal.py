@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topicsig.arrays import Floats, unit
 from topicsig.language import english
 from topicsig.lexicon.concepts import Concepts
 from topicsig.lexicon.senses import Sense
@@ -16,6 +15,7 @@ from topicsig.signatures import naming
 from topicsig.signatures.candidates import Usage
 from topicsig.signatures.naming import Entries
 from topicsig.signatures.translation import Bridge
+from topicsig.support.arrays import Floats, unit
 
 MOST_TRANSLATIONS = 4
 _LINK = 0.2  # the mean similarity at which translations form a group

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from topicsig.arrays import Floats, Sparse, strongest, unit
 from topicsig.corpus.contexts import Hit
 from topicsig.errors import TrainingError
 from topicsig.language import chinese, english
@@ -15,6 +14,7 @@ from topicsig.lexicon.senses import Sense
 from topicsig.signatures.candidates import Usage
 from topicsig.signatures.space import Space
 from topicsig.signatures.translation import Bridge
+from topicsig.support.arrays import Floats, Sparse, strongest, unit
 
 THIN = 30  # contexts
 _FREQUENT = 30_000  # words of the space that may serve as clues

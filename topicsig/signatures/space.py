@@ -10,9 +10,9 @@ from itertools import count, pairwise
 import numpy as np
 from scipy import sparse
 
-from topicsig.arrays import Floats, Ints, Sparse, strongest, unit
-from topicsig.grouping import batches
 from topicsig.language import chinese, english
+from topicsig.support.arrays import Floats, Ints, Sparse, strongest, unit
+from topicsig.support.grouping import batches
 
 # These four bound the memory, whatever the size of the corpus.
 MOST_PASSAGES = 1_500_000

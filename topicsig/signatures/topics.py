@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from topicsig.arrays import Floats, Sparse, softmax, strongest, unit
 from topicsig.corpus.contexts import Hit
 from topicsig.lexicon.senses import Sense
 from topicsig.signatures import retrieval
@@ -13,6 +12,7 @@ from topicsig.signatures.candidates import Usage
 from topicsig.signatures.retrieval import Fetch, Query
 from topicsig.signatures.settings import Gathering
 from topicsig.signatures.translation import Bridge
+from topicsig.support.arrays import Floats, Sparse, softmax, strongest, unit
 
 _SYNONYM_SIMILARITY = 0.4
 _SHARPNESS = 20

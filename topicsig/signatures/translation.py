@@ -10,10 +10,10 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from topicsig.arrays import Floats, Sparse
 from topicsig.language.chinese import FUNCTION_TAGS
 from topicsig.lexicon.concepts import Concept
 from topicsig.signatures.space import Space
+from topicsig.support.arrays import Floats, Sparse
 
 _ONE = np.ones(1, np.float32)
 _SURE = 150  # sentences: a word seen this often owes half as much to its characters as an unseen one

@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from typing import Any
 
 from topicsig.errors import StackError
@@ -87,20 +88,24 @@ class Database(ABC):
         [(last,)] = self.query("UPDATE counters SET value = value + ? WHERE name = ? RETURNING value", count, name)
         return range(last - count + 1, last + 1)
 
+    def _migrations(self) -> list[tuple[int, Traversable]]:
+        """The files of sql/ for this database, by number: `NNN_name.sql`, or `NNN_name.DIALECT.sql`."""
+        scripts = sorted(files("topicsig.sql").iterdir(), key=lambda file: file.name)
+        return [(int(f.name[:3]), f) for f in scripts if f.name.split(".")[1:] in (["sql"], [self.dialect, "sql"])]
+
     def migrate(self) -> None:
-        """Run the files of sql/ that this store has not seen: `NNN_name.sql`, or `NNN_name.DIALECT.sql`."""
-        scripts = sorted(
-            (int(file.name[:3]), file.name, file)
-            for file in files("topicsig.sql").iterdir()
-            if file.name.split(".")[1:] in (["sql"], [self.dialect, "sql"])
-        )
-        latest = scripts[-1][0]
+        """Run the migrations that this store has not seen."""
+        latest = self._migrations()[-1][0]
         with self.transaction():
-            if self._version(latest) == latest:
-                return
-        with self.transaction(write=True):
             version = self._version(latest)
-            for number, _, file in scripts:
+        if version < latest:
+            self._upgrade()
+
+    def _upgrade(self) -> None:
+        scripts = self._migrations()
+        with self.transaction(write=True):
+            version = self._version(latest := scripts[-1][0])
+            for number, file in scripts:
                 if number > version:
                     self._script(file.read_text("utf-8"))
             self.insert("migrations", [(number,) for number in range(version + 1, latest + 1)])

@@ -71,7 +71,8 @@ class PostgresDatabase(Database):
             raise StackError(self._explain(error)) from None
 
     def _connect(self) -> None:
-        self._connection = psycopg.connect(**self._options, autocommit=True)
+        # Nothing is prepared, since a pooler such as PgBouncer gives each transaction to any of its connections.
+        self._connection = psycopg.connect(**self._options, autocommit=True, prepare_threshold=None)
         if self._connection.info.parameter_status("server_encoding") != "UTF8":
             raise StackError(
                 "This PostgreSQL database cannot hold Chinese. Create one with: createdb -E UTF8 -T template0"
@@ -91,7 +92,7 @@ class PostgresDatabase(Database):
             try:
                 if self._connection.closed:
                     self._connect()
-                self._connection.execute(begin, prepare=False)
+                self._connection.execute(begin)
                 return
             except psycopg.Error:
                 # The server answered before, so it may be restarting.
@@ -108,7 +109,7 @@ class PostgresDatabase(Database):
                 self._connection.rollback()
 
     def _query(self, sql: str, values: Sequence[Any]) -> list[Row]:
-        cursor = self._connection.execute(_translate(sql), values, binary=True, prepare=False)
+        cursor = self._connection.execute(_translate(sql), values, binary=True)
         return cursor.fetchall() if cursor.description else []
 
     def _explain(self, error: Exception) -> str:
@@ -128,7 +129,7 @@ class PostgresDatabase(Database):
         # Asked first, because even IF NOT EXISTS needs the right to create schemas.
         if not self._query("SELECT 1 FROM pg_namespace WHERE nspname = ?", [self._schema]):
             self._connection.execute(f'CREATE SCHEMA "{self._schema}"')
-        self._connection.execute(sql, prepare=False)
+        self._connection.execute(sql)
 
     def execute_many(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
         self._connection.cursor().executemany(_translate(sql), rows)

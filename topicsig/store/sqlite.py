@@ -3,6 +3,7 @@
 import sqlite3
 import time
 from collections.abc import Iterable, Sequence
+from contextlib import closing
 from functools import cached_property
 from typing import Any
 
@@ -12,6 +13,7 @@ import orjson
 from topicsig.errors import StackError
 from topicsig.settings import Settings
 from topicsig.store.database import Database, Row
+from topicsig.support.sqlite import address, is_read_only
 
 
 def _encode(value: Any) -> Any:
@@ -20,8 +22,16 @@ def _encode(value: Any) -> Any:
     return value.astype("<f4").tobytes() if isinstance(value, np.ndarray) else value
 
 
-def _decode(array: str | bytes) -> Any:
+def _decode(array: str | bytes | None) -> Any:
+    if array is None:
+        return None
     return orjson.loads(array) if isinstance(array, str) else np.frombuffer(array, "<f4")
+
+
+def _connect(uri: str) -> sqlite3.Connection:
+    connection = sqlite3.connect(uri, 3600, uri=True, isolation_level=None, check_same_thread=False)
+    connection.execute("PRAGMA foreign_keys = ON")
+    return connection
 
 
 class SQLiteDatabase(Database):
@@ -33,9 +43,9 @@ class SQLiteDatabase(Database):
         self._path = settings.folder / "store.sqlite"
         try:
             settings.folder.mkdir(parents=True, exist_ok=True)
-            self._connection = sqlite3.connect(self._path, 3600, isolation_level=None, check_same_thread=False)
-            self._connection.execute("PRAGMA foreign_keys = ON")
-            self._use_wal()
+            self._connection, self._read_only = _connect(address(self._path, "rwc")), is_read_only(self._path)
+            if not self._read_only:
+                self._use_wal()
         except OSError as error:
             raise StackError(f"Cannot use {settings.folder}: {error.strerror}. Set TOPICSIG_HOME.") from error
         except sqlite3.Error as error:
@@ -51,6 +61,15 @@ class SQLiteDatabase(Database):
                 if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or not tries_left:
                     raise
                 time.sleep(0.05)
+
+    def _upgrade(self) -> None:
+        """A read-only store of an older format is read through a temporary copy."""
+        if self._read_only:
+            with closing(self._connection) as original:
+                self._connection = _connect("")
+                original.backup(self._connection)
+        super()._upgrade()
+        self._connection.execute(f"PRAGMA query_only = {self._read_only}")
 
     @cached_property
     def _array_columns(self) -> set[str]:
@@ -74,6 +93,8 @@ class SQLiteDatabase(Database):
         return list(zip(*(map(_decode, cells) if array else cells for array, cells in columns), strict=True))
 
     def _explain(self, error: Exception) -> str:
+        if self._path.exists() and "readonly" in str(error):
+            return f"The workspace {self._path.parent} is read-only, and this needs to write. Use a copy of it."
         return f"The store {self._path} failed: {error}. Check that file, its permissions and its disk."
 
     def _tables(self) -> list[str]:

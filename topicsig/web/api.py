@@ -21,7 +21,7 @@ from topicsig.web.guard import Guard
 from topicsig.web.jobs import Job, Trainer
 from topicsig.workspace import Workspace
 from topicsig.workspace.concordance import Context
-from topicsig.workspace.corpora import Status
+from topicsig.workspace.corpus import Status
 from topicsig.workspace.inspecting import SignatureEntry
 
 MOST_CHARACTERS = 200_000
@@ -94,9 +94,9 @@ def create_app(workspace: Workspace, token: str | None = None) -> FastAPI:
     answer, context, entry, status_schema = map(_schema, (Answer, Context, SignatureEntry, Status))
 
     @app.get("/api/status", response_model=status_schema)
-    def status() -> Any:
+    def status(thorough: bool = True) -> Any:
         """What is stored, and whether the index and the store agree."""
-        return workspace.status()._asdict()
+        return workspace.status(thorough=thorough)._asdict()
 
     @app.get("/api/models", response_model=list[StoredModel])
     def models() -> Any:
@@ -133,7 +133,7 @@ def create_app(workspace: Workspace, token: str | None = None) -> FastAPI:
 
     @app.put("/api/words/{word}/senses", response_model=list[CountedSense])
     def set_senses(word: str, body: Senses) -> Any:
-        """Replace a word's senses. Train it again afterwards."""
+        """Replace a word's senses. A trained word is trained again, or else stays as it was."""
         return workspace.count_senses(workspace.set_senses(Sense(word, **each.model_dump()) for each in body.senses))
 
     @app.get("/api/words/{word}/signature", response_model=list[entry])  # type: ignore[valid-type]

@@ -10,7 +10,8 @@ from topicsig.lexicon.inventory import choose
 from topicsig.lexicon.senses import headword
 from topicsig.models.occurrences import Instance
 from topicsig.models.storage import list_models
-from topicsig.workspace.tagging import Tagging, no_model
+from topicsig.workspace.resources import Resources
+from topicsig.workspace.stored_models import load, no_model
 
 
 class SignatureEntry(NamedTuple):
@@ -33,42 +34,44 @@ class TrainingContext(NamedTuple):
     source: str
 
 
-class Inspecting(Tagging):
-    def signature(
-        self, word: str, *, sense: str | None = None, top: int = 20, method: str | None = None
-    ) -> list[SignatureEntry]:
-        """The strongest concepts of each sense, or of one, in the word's newest unlabelled model."""
-        word = headword(word)
-        listings = [each for each in list_models(self._database, [word]) if method in (None, each.method)]
-        if not (unlabelled := [each for each in listings if not each.labelled]):
-            raise (
-                NotFoundError(f"{word!r} was learned from labels, which gives no signature.")
-                if listings
-                else no_model(word, method)
+def signature(
+    resources: Resources, word: str, *, sense: str | None = None, top: int = 20, method: str | None = None
+) -> list[SignatureEntry]:
+    """The strongest concepts of each sense, or of one, in the word's newest unlabelled model."""
+    word = headword(word)
+    listings = [each for each in list_models(resources.database, [word]) if method in (None, each.method)]
+    if not (unlabelled := [each for each in listings if not each.labelled]):
+        raise (
+            NotFoundError(f"{word!r} was learned from labels, which gives no signature.")
+            if listings
+            else no_model(word, method)
+        )
+    model = load(resources, unlabelled[-1])
+    return [
+        SignatureEntry(word, model.senses[number], *row)
+        for number in ([choose(model.senses, sense, word)] if sense else range(len(model.senses)))
+        for own in [model.signatures[number]]
+        for row in list(zip(own.concepts, own.words, own.weights, own.counts, strict=True))[:top]
+    ]
+
+
+def training_contexts(
+    resources: Resources, word: str, *, sense: str | None = None, limit: int = 6000
+) -> Iterator[TrainingContext]:
+    """Up to `limit` contexts of each sense, or of one, translated word by word as in the paper."""
+    from topicsig.models.context_group import content_words
+
+    senses, search = resources.inventory.of(word), resources.search()
+    for each in [senses[choose([s.sense for s in senses], sense, word)]] if sense else senses:
+        hits = search.distinct(each.translations, limit)
+        concepts = resources.lexicon.concepts(word for hit in hits for word in hit.words)
+        for hit, (_, source) in zip(hits, resources.citations(hits), strict=True):
+            before = content_words(hit._replace(words=hit.words[: hit.last]), concepts)
+            labels = [concepts[word].label for word in content_words(hit, concepts)]
+            position = len(set(labels[: len(before)]))
+            yield TrainingContext(
+                each.word, each.sense, list(dict.fromkeys(labels)), position, hit.passage.text, source
             )
-        model = self._load(unlabelled[-1])
-        return [
-            SignatureEntry(word, model.senses[number], *row)
-            for number in ([choose(model.senses, sense, word)] if sense else range(len(model.senses)))
-            for own in [model.signatures[number]]
-            for row in list(zip(own.concepts, own.words, own.weights, own.counts, strict=True))[:top]
-        ]
-
-    def training_contexts(self, word: str, *, sense: str | None = None, limit: int = 6000) -> Iterator[TrainingContext]:
-        """Up to `limit` contexts of each sense, or of one, translated word by word as in the paper."""
-        from topicsig.models.context_group import content_words
-
-        senses, search = self._inventory.of(word), self._search()
-        for each in [senses[choose([s.sense for s in senses], sense, word)]] if sense else senses:
-            hits = search.distinct(each.translations, limit)
-            concepts = self._lexicon.concepts(word for hit in hits for word in hit.words)
-            for hit, (_, source) in zip(hits, self._places(hits), strict=True):
-                before = content_words(hit._replace(words=hit.words[: hit.last]), concepts)
-                labels = [concepts[word].label for word in content_words(hit, concepts)]
-                position = len(set(labels[: len(before)]))
-                yield TrainingContext(
-                    each.word, each.sense, list(dict.fromkeys(labels)), position, hit.passage.text, source
-                )
 
 
 def as_senseval(contexts: Iterable[TrainingContext]) -> Iterator[str]:

@@ -1,8 +1,9 @@
 """Training words in this process or, where they are many, in worker processes. Workers only read."""
 
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Sequence
 from contextlib import closing
 from functools import partial
+from typing import NamedTuple
 
 from topicsig.errors import TrainingError
 from topicsig.lexicon.senses import Sense
@@ -10,17 +11,25 @@ from topicsig.models import methods
 from topicsig.models.material import Options
 from topicsig.models.model import Model
 from topicsig.models.occurrences import Instance
-from topicsig.processes import enough_workers, in_order
 from topicsig.progress import Progress
 from topicsig.settings import Settings
+from topicsig.support.processes import Ticket, enough_workers, in_order
 from topicsig.workspace.material import StoredMaterial
-from topicsig.workspace.tagging import Tagging
+from topicsig.workspace.resources import Resources
 
 WORDS_PER_WORKER = 15  # fewer do not repay its start
 _MOST_WORKERS = 6  # each takes 0.5 GB
 
-Job = tuple[Sequence[Sense], Sequence[Instance]]  # a word's senses, and its unlabelled occurrences
-Outcome = Model | TrainingError
+
+class Job(NamedTuple):
+    """One word to train."""
+
+    senses: Sequence[Sense]
+    methods: Sequence[tuple[str, Options]]
+    unlabelled: Sequence[Instance] = ()
+
+
+Outcome = list[Model] | TrainingError
 
 
 class _Warnings(Progress):
@@ -31,41 +40,39 @@ class _Warnings(Progress):
         self.messages.append(message)
 
 
-def _train(material: StoredMaterial, method: str, options: Options, job: Job) -> Outcome:
+def _train(material: StoredMaterial, job: Job) -> Outcome:
     try:
-        return methods.train(method, job[0], material, options, job[1])
+        return [methods.train(name, job.senses, material, options, job.unlabelled) for name, options in job.methods]
     except TrainingError as error:
         return error
 
 
-def _worker(settings: Settings, method: str, options: Options) -> Callable[[Job], tuple[Outcome, list[str]]]:
+def _worker(settings: Settings) -> Callable[[Job], tuple[Outcome, list[str]]]:
     warnings = _Warnings()
-    material = StoredMaterial(Tagging(settings, progress=warnings), builds=False)
+    material = StoredMaterial(Resources(settings, warnings), builds=False)
 
     def work(job: Job) -> tuple[Outcome, list[str]]:
         warnings.messages = []
-        return _train(material, method, options, job), warnings.messages
+        return _train(material, job), warnings.messages
 
     return work
 
 
-def worker_count(method: str, words: int) -> int:
-    if method == "encoder" or words < 2 * WORDS_PER_WORKER:  # an encoder uses every core by itself
-        return 1
-    return min(enough_workers(), words // WORDS_PER_WORKER, _MOST_WORKERS)
-
-
 def train_all(
-    jobs: Iterable[tuple[str, Job]], material: StoredMaterial, method: str, options: Options, workers: int
-) -> Generator[tuple[str, Outcome], None, None]:
-    """Each word with its model, or with why it has none, in the jobs' order."""
+    jobs: Iterable[tuple[Ticket, Job]], material: StoredMaterial, used: Collection[str], words: int, workers: int | None
+) -> Generator[tuple[Ticket, Outcome], None, None]:
+    """Each job's models, or why it has none, in order. `used` names their methods, and `words` counts them."""
+    table = [methods.UNLABELLED[name] for name in used]
+    if not workers:
+        alone = words < 2 * WORDS_PER_WORKER or not table or any(method.uses_every_core for method in table)
+        workers = 1 if alone else min(enough_workers(), words // WORDS_PER_WORKER, _MOST_WORKERS)
     if workers == 1:
-        yield from ((word, _train(material, method, options, job)) for word, job in jobs)
+        yield from ((ticket, _train(material, job)) for ticket, job in jobs)
         return
-    if method != "context-group":
+    if any(method.needs_space for method in table):
         material.bridge()  # built here, once
-    with closing(in_order(jobs, partial(_worker, material.settings, method, options), workers)) as results:
-        for word, (outcome, warnings) in results:
+    with closing(in_order(jobs, partial(_worker, material.settings), workers)) as results:
+        for ticket, (outcome, warnings) in results:
             for message in warnings:
                 material.warn(message)
-            yield word, outcome
+            yield ticket, outcome

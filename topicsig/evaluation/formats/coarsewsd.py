@@ -30,7 +30,7 @@ def _answers(path: Path) -> list[str]:
 def read(file: TextFile) -> Iterator[Instance]:
     path = Path(file.name).absolute()
     word, split = path.resolve().parent.name, path.name.partition(".")[0]
-    lines, answers = [line.rstrip() for line in file.lines() if line.strip()], _answers(path)
+    lines, answers = [line.rstrip() for line in file.rows() if line.strip()], _answers(path)
     if len(lines) != len(answers):
         raise InputError(f"has {len(lines)} sentences, and its gold file {len(answers)} answers.")
     for number, (line, answer) in enumerate(zip(lines, answers, strict=True), 1):

@@ -1,7 +1,7 @@
 """A spreadsheet of sentences and senses, with the target marked or named."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from topicsig.errors import InputError
 from topicsig.files.tables import HEADER_ROWS, column_name, read_table
@@ -27,12 +27,12 @@ def recognise(file: TextFile) -> bool:
     return True
 
 
-def has_header(file: TextFile) -> bool:
+def has_header(file: TextFile, columns: Sequence[str] = ("sentence", "sense")) -> bool:
     """Whether a file in a folder is such a spreadsheet, rather than a key, a sense file or a note."""
     if file.is_workbook:
         return True
     lines = [set(map(column_name, re.split("[\t,;|]", line[:500]))) for line in file.first_lines[:HEADER_ROWS]]
-    return any(all(cells & {column, *_COLUMNS[column]} for column in ("sentence", "sense")) for cells in lines)
+    return any(all(cells & {column, *_COLUMNS[column]} for column in columns) for cells in lines)
 
 
 def _is_form(text: str, word: str) -> bool:

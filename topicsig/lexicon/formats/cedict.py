@@ -15,7 +15,7 @@ def recognise(file: TextFile) -> bool:
 
 
 def read(file: TextFile) -> Iterator[Entry]:
-    for number, line in enumerate(file.read().split("\n"), 1):
+    for number, line in enumerate(file.rows(), 1):
         if (line := line.strip()) and not line.startswith("#"):
             if not (found := _LINE.fullmatch(line)):
                 raise InputError(f"line {number} is not like `鶴 鹤 [he4] /crane/`. Mend or remove it.")

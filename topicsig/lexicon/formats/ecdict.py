@@ -18,7 +18,7 @@ def recognise(file: TextFile) -> bool:
 
 def read(file: TextFile) -> Iterator[Entry]:
     ranked: dict[str, list[tuple[int, str]]] = {}
-    for _, row in split_rows(file.lines(newline=""), ","):
+    for _, row in split_rows(file.rows(), ","):
         # Affixes and inflected forms ("0:lemma" under `exchange`) are not words of their own.
         if len(row) < 4 or not row[0][:1].isalpha() or any(re.search(r"(^|/)0:", cell) for cell in row[10:11]):
             continue

@@ -14,7 +14,7 @@ def recognise(file: TextFile) -> bool:
 
 
 def read(file: TextFile) -> Iterator[Entry]:
-    for line in file.lines():
+    for line in file.rows():
         if (found := _LINE.match(line)) and found[2] != "eng":
             # A particle follows a plus sign, as in 可以+的.
             yield Entry(found[3].partition("+")[0], [], synset=found[1])

@@ -4,7 +4,7 @@ import { tagText } from "./tagging.js";
 
 async function showStatus() {
   try {
-    const [status, models] = await Promise.all([api("status"), api("models")]);
+    const [status, models] = await Promise.all([api("status?thorough=false"), api("models")]);
     const words = [...new Set(models.map((model) => model.word))].sort();
     $("#words").replaceChildren(...words.map((value) => element("option", { value })));
     $("#text").placeholder = words.length ? `Trained words include: ${words.slice(0, 12).join(", ")}` : "";

@@ -1,0 +1,127 @@
+"""Changing a word's senses. All its new models are made first, and then one transaction stores everything."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+from dataclasses import replace
+from typing import NamedTuple
+
+from topicsig.errors import NotFoundError, PartialError, TrainingError
+from topicsig.lexicon.inventory import short_name
+from topicsig.lexicon.senses import Sense, fingerprint
+from topicsig.models import label_storage, methods
+from topicsig.models.label_storage import Label
+from topicsig.models.model import Model
+from topicsig.models.storage import Listing, list_models, load_dimensions, load_model, load_settings, save_model
+from topicsig.support.grouping import by_word
+from topicsig.workspace.learning import learn_again
+from topicsig.workspace.material import StoredMaterial
+from topicsig.workspace.resources import Resources
+from topicsig.workspace.workers import Job, train_all
+
+
+class Change(NamedTuple):
+    word: str
+    senses: list[Sense]
+    new_names: Mapping[str, str] = {}  # by old name, where the user has said so
+    undoes: bool = False  # the last change
+
+
+class _Draft(NamedTuple):
+    """A word's new state, less the models that are still to be trained."""
+
+    change: Change
+    held: list[Sense]
+    renamed: list[Model]
+    outdated: list[Listing]
+    labels: list[Label]
+    relabelled: bool
+
+
+def new_names(old: Sequence[Sense], new: Sequence[Sense]) -> dict[str, str]:
+    """For each name that has gone, the one new name with its short form or, failing that, its translations."""
+    fresh = [sense for sense in new if sense.sense not in {each.sense for each in old}]
+    found = {}
+    for sense in (sense for sense in old if sense.sense not in {each.sense for each in new}):
+        fits = [each for each in fresh if short_name(each.sense) == short_name(sense.sense)]
+        fits = fits or [each for each in fresh if set(each.translations) == set(sense.translations)]
+        if len(fits) == 1:
+            found[sense.sense] = fits[0].sense
+    return found
+
+
+def _draft(resources: Resources, change: Change, held: list[Sense], listings: Sequence[Listing]) -> _Draft:
+    database, names = resources.database, {**new_names(held, change.senses), **change.new_names}
+
+    def rename(senses: Sequence[str]) -> list[str]:
+        return list(dict.fromkeys(names.get(sense, sense) for sense in senses))
+
+    old_labels = label_storage.load(database, [change.word]) if held != change.senses else []
+    labels = [
+        label.with_senses((change.undoes and label.earlier) or rename(label.instance.senses)) for label in old_labels
+    ]
+    wanted = fingerprint(change.senses)
+    only_names = fingerprint(sense._replace(sense=names.get(sense.sense, sense.sense)) for sense in held) == wanted
+    renamed, outdated = [], []
+    for listing in listings:
+        if names and (listing.labelled or (only_names and listing.inventory == fingerprint(held))):
+            model = load_model(database, listing)
+            if len(senses := rename(model.senses)) == len(model.senses):
+                dimensions, inventory = load_dimensions(database, listing), model.inventory and wanted
+                renamed.append(replace(model, senses=senses, inventory=inventory, dimensions=dimensions))
+        elif not listing.labelled and listing.inventory != wanted:
+            outdated.append(listing)
+    relabelled = [label.instance for label in labels] != [label.instance for label in old_labels]
+    return _Draft(change, held, renamed, outdated, labels, relabelled)
+
+
+def _commit(resources: Resources, material: StoredMaterial, draft: _Draft, trained: Sequence[Model]) -> None:
+    database, word = resources.database, draft.change.word
+    models = [*draft.renamed, *trained]
+    if draft.labels and (draft.relabelled or trained):
+        instances = [label.instance for label in draft.labels]
+        models += learn_again(resources, material, instances, models, every=draft.relabelled)
+    with database.transaction(write=True):
+        if resources.inventory.all([word]).get(word, []) != draft.held:
+            raise TrainingError(f"Another command changed the senses of {word!r} meanwhile. Look, and try again.")
+        resources.inventory.put({word: draft.change.senses})
+        label_storage.update(database, draft.labels)
+        for model in models:
+            save_model(database, model, newest=False)
+
+
+def change_senses(resources: Resources, changes: Sequence[Change], train: bool) -> list[Sense]:
+    """The new senses. Each word changes whole or not at all."""
+    database, words, material = resources.database, [change.word for change in changes], StoredMaterial(resources)
+    with database.transaction():
+        held, listings = resources.inventory.all(words), by_word(list_models(database, words))
+        involved = listings.keys() | label_storage.words(database)
+    done = {change.word: change.senses for change in changes if change.word not in involved}
+    resources.inventory.put(done)
+
+    problems, waiting = [], [change for change in changes if change.word in involved]
+
+    def job(change: Change) -> tuple[_Draft, Job]:
+        draft = _draft(resources, change, held.get(change.word, []), listings.get(change.word, ()))
+        settings = [(each.method, load_settings(database, each)) for each in draft.outdated if train]
+        if any(own.get("adapted") for _, own in settings):
+            material.warn(f"{change.word!r} was adapted to your text. For its new senses, run `train --adapt` again.")
+        return draft, Job(change.senses, [(method, methods.options_of(own)) for method, own in settings])
+
+    used = {listing.method for change in waiting for listing in listings.get(change.word, ()) if not listing.labelled}
+    with closing(train_all(map(job, waiting), material, used, len(waiting) * train, None)) as outcomes:
+        for number, (draft, outcome) in enumerate(outcomes, 1):
+            try:
+                if isinstance(outcome, Exception):
+                    raise outcome
+                _commit(resources, material, draft, outcome)
+                done[draft.change.word] = draft.change.senses
+            except (TrainingError, NotFoundError) as error:
+                problems.append(
+                    f"{draft.change.word!r} keeps its senses and models, since the new senses cannot be trained. "
+                    f"{error} (With --no-train, they are stored all the same.)"
+                )
+            resources.progress.advance("Training", number, len(waiting))
+    senses = [sense for word in words for sense in done.get(word, ())]
+    if problems:
+        raise PartialError(problems, senses)
+    return senses
