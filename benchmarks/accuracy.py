@@ -17,10 +17,10 @@ from common import markdown
 
 from topicsig import Options, Sense, Workspace
 from topicsig.evaluation import feature_sets, gold
-from topicsig.models import methods
-from topicsig.models.tagger import Tagger
+from topicsig.methods import table as methods
 from topicsig.support.grouping import by_word
-from topicsig.workspace.material import StoredMaterial
+from topicsig.tagging.tagger import Tagger
+from topicsig.workspace.training_data import StoredData
 
 DATA = Path(sys.argv[1])
 TWA, COARSE, TASK5 = (DATA / "gold" / name for name in ("twa", "coarsewsd", "semeval2007-zh"))
@@ -155,16 +155,16 @@ def few_labels():
     training, test = (by_word(gold.read_gold(COARSE, split)) for split in ("train", "test"))
     yield {"model": "no labels", "CoarseWSD": workspace.evaluate(COARSE, method="topical").overall["mean_accuracy"]}
     for name in "the labels alone", "both":
-        material, found = StoredMaterial(workspace.resources), []
+        data, found = StoredData(workspace.resources), []
         if name != "both":
-            material.unlabelled = lambda *_: None
+            data.unlabelled = lambda *_: None
         for rng in map(random.Random, range(5)):
             for word, examples in training.items():
                 senses = sorted({example.senses[0] for example in examples})
                 chosen = [
                     each for sense in senses for each in rng.sample([e for e in examples if e.senses[0] == sense], 3)
                 ]
-                answers = Tagger.of([methods.learn("linear", chosen, material, Options())]).answer(test[word])
+                answers = Tagger.of([methods.learn("linear", chosen, data, Options())]).answer(test[word])
                 found.append(
                     np.mean([answer.sense in each.senses for answer, each in zip(answers, test[word], strict=True)])
                 )

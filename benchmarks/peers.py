@@ -92,7 +92,7 @@ def naive_bayes_search(words):
     from sklearn.model_selection import PredefinedSplit, cross_val_score
     from sklearn.naive_bayes import BernoulliNB
 
-    from topicsig.models import naive_bayes
+    from topicsig.methods import naive_bayes
 
     for contexts, answers, folds in words:
         for feature_set in "A1", "A2", "B1", "B2":

@@ -21,9 +21,11 @@ import peers
 from common import Stacks, corpus_texts, markdown, median_ms, timed
 
 from topicsig.evaluation import gold
-from topicsig.models import naive_bayes
-from topicsig.models.labels import folds_of, labels_of
+from topicsig.language import chinese
+from topicsig.methods import naive_bayes
+from topicsig.methods.labels import folds_of, labels_of
 from topicsig.support.grouping import by_word
+from topicsig.text.occurrences import Occurrences
 
 DATA = Path(sys.argv[1])
 SENTENCE = "The crane lifted a steel beam onto the roof."
@@ -223,7 +225,10 @@ def vocabulary(stacks):
 def learn(stacks):
     path = DATA / "gold/semeval2007-zh/train.xml"
     groups = by_word(gold.read_gold(path, "train")).values()
-    words = [(naive_bayes.analyses(g)[""], [i.senses[0] for i in g], folds_of(labels_of(g), 5, 0)) for g in groups]
+    words = [
+        (naive_bayes.analyses(Occurrences.of(g, chinese))[""], [i.senses[0] for i in g], folds_of(labels_of(g), 5, 0))
+        for g in groups
+    ]
     peer = timed(lambda: peers.naive_bayes_search(words))
 
     def search(workspace):
@@ -258,8 +263,8 @@ def lexicon(stacks):
 def encoder(stacks):
     from sentence_transformers import SentenceTransformer
 
-    from topicsig.models import transformer
-    from topicsig.models.encoder import ENCODERS, WORDS
+    from topicsig.methods import transformer
+    from topicsig.methods.encoder import ENCODERS, WORDS
 
     instances = gold.read_gold(DATA / "gold/twa", "test")[::4]
     windows = [peers.window(instance, WORDS["sentence"]) for instance in instances]

@@ -31,7 +31,7 @@ from topicsig.lexicon.concepts import make_concept
 from topicsig.lexicon.formats import read_dictionary
 from topicsig.lexicon.senses import read_senses
 from topicsig.models.model import Model
-from topicsig.models.portable import write_models
+from topicsig.tagging.model_file import write_models
 
 
 def corpus(format, path):

@@ -20,12 +20,13 @@ SENSES = [
     Sense("tank", "tank%vehicle", ["坦克"]),
     Sense("tank", "tank%container", ["水箱"]),
 ]
-SENTENCES = {
+ANSWERS = {
     "The crane spread its wings over the marsh.": "crane%bird",
     "Workers used two cranes to lift steel at the construction site.": "crane%machine",
     "Enemy soldiers attacked the tank with missiles.": "tank%vehicle",
     "The fuel tank had a leak near the valve.": "tank%container",
 }
+SENTENCES = list(ANSWERS)
 
 
 def document(term, rng, words=None):

@@ -14,13 +14,15 @@ from sklearn.linear_model import LogisticRegression
 
 from topicsig import Instance, Options
 from topicsig.language import chinese, english
-from topicsig.models import adaptation, naive_bayes, windows
-from topicsig.models.labels import Labels, folds_of, labels_of, logistic_regression
-from topicsig.models.occurrences import Analysed, Occurrences
+from topicsig.language.tokens import Analysed
+from topicsig.methods import adaptation, naive_bayes
+from topicsig.methods.labels import Labels, folds_of, labels_of, logistic_regression
 from topicsig.signatures import packing
 from topicsig.signatures.space import build_space, shared_sentences
-from topicsig.signatures.translation import Bridge
+from topicsig.signatures.translation import BilingualSpace
 from topicsig.support.arrays import softmax
+from topicsig.text import windows
+from topicsig.text.occurrences import Occurrences
 
 
 def test_the_space_counts_shared_sentences_once_whatever_their_order():
@@ -49,7 +51,9 @@ def test_shared_sentences_is_the_matrix_product(monkeypatch, gathered):
 def test_a_packed_bridge_comes_back(embedded, monkeypatch):
     monkeypatch.setattr(packing, "_PART_BYTES", 1000)
     passages = enumerate(" ".join(chinese.segment(text)) for text in samples.documents())
-    bridge = Bridge.join(build_space(passages, set(), lambda *_: None)[0], embedded.resources.lexicon.concepts())
+    bridge = BilingualSpace.join(
+        build_space(passages, set(), lambda *_: None)[0], embedded.resources.lexicon.concepts()
+    )
     parts = list(packing.pack(bridge))
     back = packing.unpack(parts[::-1])
     assert sum(name == "vectors" for name, _, _ in parts) > 1 and len(back.observed) < len(back.space.words)
@@ -62,11 +66,11 @@ def test_a_packed_bridge_comes_back(embedded, monkeypatch):
 
 def test_features_keep_their_ids_where_their_hashes_share_a_slot(monkeypatch):
     monkeypatch.setattr(windows, "_HASH_SLOTS", 8)
-    vocabulary, rng = windows.Vocabulary(), random.Random(0)
+    rows, rng = windows.FeatureRows(english.vocabulary()), random.Random(0)
     features = [f"{place}word{number}" for place in ("", "-1 ", "form ") for number in range(10)]
     for _ in range(20):
         chosen = rng.choices(features, k=rng.randrange(15))
-        assert list(map(vocabulary.name, vocabulary.encode(chosen).tolist())) == chosen
+        assert windows.feature_names(rows.encode(chosen), rows.vocabulary) == chosen
 
 
 def test_context_group_follows_the_papers_steps(embedded, corpus_file):
@@ -101,7 +105,7 @@ def test_context_group_follows_the_papers_steps(embedded, corpus_file):
         winners.append(
             max(senses, key=lambda s: summed @ senses[s] / np.linalg.norm(senses[s]) / np.linalg.norm(summed))
         )
-        assert next(embedded.disambiguate(" ".join(["crane", *words]))).sense == winners[-1]
+        assert next(embedded.disambiguate(" ".join(["the", "crane", "of", *words]))).sense == winners[-1]
     assert len(set(winners)) == 2
 
 
@@ -109,9 +113,9 @@ def test_context_group_follows_the_papers_steps(embedded, corpus_file):
 def test_windows_hold_the_nearest_words(words, data):
     place = data.draw(st.integers(0, len(words)))
     left, right = " ".join(words[:place]) + " ", " " + " ".join(words[place:])
-    instance, vocabulary = Instance("crane", left + "Cranes" + right, len(left), len(left) + 6), windows.Vocabulary()
+    instance, vocabulary = Instance("crane", left + "Cranes" + right, len(left), len(left) + 6), english.vocabulary()
     found = Occurrences.of(
-        [samples.marked("steel [crane] steel", ""), instance, samples.marked("steel [crane]", "")], vocabulary
+        [samples.marked("steel [crane] steel", ""), instance, samples.marked("steel [crane]", "")], english, vocabulary
     )
     names, matrix = found.windows.matrix(vocabulary)
 
@@ -189,6 +193,7 @@ def test_naive_bayes_on_paper(embedded):
         [tagged(ask, book, "?")._replace(given=None), tagged(("问", "VV"), ("书", "NN"), "?")]
     )
     assert untagged.confidence == other.confidence
+    embedded.remove_labels("中医")
     embedded.learn([tagged(learn, book, "art"), tagged(("学", "N"), book, "doctor")], method="naive-bayes")
     assert [
         a.confidence
@@ -202,7 +207,7 @@ def test_the_search_matches_the_literal_formulas():
         e._replace(senses=[rng.choice(["sport", "rare"])]) if rng.random() < 0.3 else e
         for e in samples.chinese_examples()
     ]
-    contexts, labels = naive_bayes.analyses(examples)[""], labels_of(examples)
+    contexts, labels = naive_bayes.analyses(Occurrences.of(examples, chinese))[""], labels_of(examples)
     folds, answers = folds_of(labels, 5, 7), [example.senses[0] for example in examples]
 
     def classify(number, sets):

@@ -11,7 +11,7 @@ import topicsig
 from topicsig import InputError, NotFoundError, PartialError, Sense, UsageError, Workspace
 
 BIRD, MACHINE, VEHICLE, CONTAINER = samples.SENTENCES
-RIGHT = list(samples.SENTENCES.values())
+RIGHT = list(samples.ANSWERS.values())
 ZORP = "The zorp and zorp near the crane had a zorp."
 
 

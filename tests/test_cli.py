@@ -75,7 +75,9 @@ def test_the_fixed_commands_and_keys(workspace, corpus_file, tmp_path):
     rows("export", tmp_path / "m", "--method", "topical")
     closed = f"127.0.0.1:{servers.free_port()}"
     nowhere = {"postgres_url": f"postgresql://{closed}/none", "elasticsearch_url": f"http://{closed}"}
-    assert rows("disambiguate", "--model", tmp_path / "m", "--file", "-", stdin=BIRD.encode(), **nowhere) == [answer]
+    assert rows("disambiguate", "--model", tmp_path / "m", "--file", "-", stdin=BIRD.encode(), **nowhere) == [
+        answer | {"file": "-"}
+    ]
     run(workspace, "models", "remove", "tank", "--yes")
     assert [row["method"] for row in rows("models", "list")] == ["topical", "linear"]
 

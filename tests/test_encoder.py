@@ -9,7 +9,7 @@ from huggingface_hub import snapshot_download
 
 import topicsig
 from topicsig import NotFoundError, Options
-from topicsig.models import transformer
+from topicsig.methods import transformer
 
 SMALL = {"masked": "distilbert/distilbert-base-uncased", "english": "sentence-transformers/all-MiniLM-L6-v2"}
 OPTIONS = Options(encoders=SMALL)
@@ -25,7 +25,7 @@ def test_without_labels(trained, tmp_path):
         "The crane.",
     ]
     answers = list(trained.disambiguate(texts, explain=True))
-    assert [answer.sense for answer in answers] == [*samples.SENTENCES.values(), "crane%bird", "crane%machine", None]
+    assert [answer.sense for answer in answers] == [*samples.ANSWERS.values(), "crane%bird", "crane%machine", None]
     assert next(trained.disambiguate(texts[4], method="topical")).sense is None
     trained.export(tmp_path / "m", passages=True)
     assert list(topicsig.load(tmp_path / "m").tag(texts, explain=True)) == answers

@@ -146,7 +146,7 @@ def test_the_feature_set_report(embedded, tmp_path, name, mark):
 
 def test_a_paired_test_pairs_instances_and_not_places(trained, tmp_path):
     texts = [text.replace(word, f"[[{word}]]") for text, word in zip(samples.SENTENCES, WORDS, strict=True)]
-    rows = [f"{texts[n]},{list(samples.SENTENCES.values())[n] if n else 'crane%machine'}" for n in (2, 0, 3, 1)]
+    rows = [f"{texts[n]},{list(samples.ANSWERS.values())[n] if n else 'crane%machine'}" for n in (2, 0, 3, 1)]
     (gold := tmp_path / "gold.csv").write_text("\n".join(["sentence,sense", *rows]))
     applied = trained.evaluate(gold)
     applied.write_answers(tmp_path / "answers")

@@ -6,7 +6,9 @@ from topicsig.corpus import passages
 from topicsig.corpus.contexts import Hit
 from topicsig.corpus.documents import Document
 from topicsig.language import chinese, english
+from topicsig.language.chinese.words import SEGMENTERS
 from topicsig.language.cleaning import clean
+from topicsig.language.english.morphology import is_form
 
 PIECES = [*"鶴鹤在濕地起重機𠀀😀。，！”ＡbC１2é \n\t\0\u200b\ud800", "&nbsp;", "&#0;", "\x1b[31m", "湿地" * 70]
 texts = st.lists(st.sampled_from(PIECES), max_size=80).map("".join)
@@ -35,7 +37,7 @@ def test_cutting_loses_nothing_and_keeps_within_bounds(text):
     assert len(pieces) < passages.ids_needed(Document(text))
 
 
-@given(texts, st.sampled_from(list(chinese.SEGMENTERS)))
+@given(texts, st.sampled_from(list(SEGMENTERS)))
 def test_each_word_points_at_its_original(text, segmenter):
     for passage in passages.analyse([(0, Document(text))], segmenter)[0].passages:
         words = passage.words.split(" ")
@@ -56,10 +58,21 @@ def test_a_heading_is_not_glued_to_its_text_and_english_keeps_its_spaces():
 
 @pytest.mark.parametrize(
     ("token", "word"),
-    [("cranes", "crane"), ("basses", "bass"), ("planted", "plant"), ("leaves", "leaf"), ("colours", "colour")],
+    [
+        ("cranes", "crane"),
+        ("basses", "bass"),
+        ("planted", "plant"),
+        ("leaves", "leaf"),
+        ("colours", "colour"),
+        ("springing", "spring"),
+        ("harbours", "harbor"),
+        ("harbor", "harbour"),
+        ("tyres", "tire"),
+        ("took off", "take off"),
+    ],
 )
 def test_inflected_forms(token, word):
-    assert word in english.headwords(token)
+    assert is_form(token, word)
 
 
 def test_content_lemmas():
@@ -76,4 +89,4 @@ def test_content_lemmas():
     ("token", "word"), [("news", "new"), ("planes", "plan"), ("saves", "safe"), ("tanker", "tank")]
 )
 def test_lookalikes_are_not_forms(token, word):
-    assert word not in english.headwords(token)
+    assert not is_form(token, word)

@@ -52,7 +52,7 @@ def test_sense_files_as_people_save_them(tmp_path, name):
     [
         ("crane,bird,??,", "line 2.*CSV UTF-8"),
         ("crane,,鹤,", "line 2.*name"),
-        ("sea bass,fish,鲈,", "single word"),
+        ("sea bass?,fish,鲈,", "not a word"),
         ("crane,bird,鹤,often", "prior"),
     ],
 )

@@ -64,7 +64,7 @@ def test_behind_pgbouncer(server, corpus_file):
             with Workspace(server.settings, postgres_url=pooler.url) as pooled:
                 pooled.ingest_texts(text)
         with Workspace(server.settings, postgres_url=pooler.url) as pooled:
-            assert senses_of(teach(pooled, corpus_file), samples.SENTENCES) == list(samples.SENTENCES.values())
+            assert senses_of(teach(pooled, corpus_file), samples.SENTENCES) == list(samples.ANSWERS.values())
     assert server.status().passages == 362
 
 

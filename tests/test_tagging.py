@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 
 import topicsig
 from topicsig import InputError
-from topicsig.models import occurrences, tagger
+from topicsig.tagging import documents, tagger
+from topicsig.text import parts
 
 BIRD, MACHINE, *_ = samples.SENTENCES
 
@@ -64,13 +65,14 @@ def test_an_answer_does_not_depend_on_its_batch(model, batch):
 
 
 def test_large_input_goes_in_blocks_with_the_same_answers(exported, model, tmp_path, monkeypatch):
-    text = "\r\n".join(list(samples.SENTENCES) * 20)
+    text = "\r\n".join(samples.SENTENCES * 20)
     whole, batch = list(model.tag(text)), list(model.tag([BIRD, text, MACHINE]))
-    assert [answer.sense for answer in whole] == list(samples.SENTENCES.values()) * 20
-    monkeypatch.setattr(occurrences, "BATCH_CHARACTERS", 300)
-    monkeypatch.setattr(tagger, "_MOST_TOKENS", 10)
+    assert [answer.sense for answer in whole] == list(samples.ANSWERS.values()) * 20
+    monkeypatch.setattr(parts, "PART_CHARACTERS", 300)
+    monkeypatch.setattr(documents, "BATCH_CHARACTERS", 500)
+    monkeypatch.setattr(tagger, "_MOST_TYPES", 10)
     (tmp_path / "a.txt").write_bytes(text.encode("utf-16"))
-    assert list(topicsig.load(exported).tag_file(tmp_path / "a.txt")) == whole
+    assert [a._replace(file=None) for a in topicsig.load(exported).tag_file(tmp_path / "a.txt")] == whole
     assert list(model.tag([BIRD, text, MACHINE])) == batch
 
 
@@ -125,7 +127,7 @@ def test_damaged_and_newer_files_are_refused(exported, tmp_path):
         with pytest.raises(InputError, match="damaged"):
             topicsig.load(tmp_path / "m")
     with zipfile.ZipFile(tmp_path / "m", "w") as archive:
-        archive.writestr("manifest.json", '{"format": "topicsig-models", "version": 2}')
+        archive.writestr("manifest.json", '{"format": "topicsig-models", "version": 99}')
     with pytest.raises(InputError, match="newer topicsig"):
         topicsig.load(tmp_path / "m")
 

@@ -14,7 +14,7 @@ from topicsig.workspace import workers
 @pytest.mark.parametrize("method", ["topical", "context-group"])
 def test_the_main_job(trained, method):
     trained.train(["crane", "tank"], method=method)
-    assert senses_of(trained, samples.SENTENCES) == list(samples.SENTENCES.values())
+    assert senses_of(trained, samples.SENTENCES) == list(samples.ANSWERS.values())
     assert {entry.chinese for entry in trained.signature("crane", sense="bird", top=5)} < set(
         samples.TOPICS["鹤"].split()
     )
@@ -42,7 +42,7 @@ def test_function_words_are_no_part_of_a_signature(trained):
 
 def test_tagging_needs_no_index(trained):
     trained.resources.index.drop(*trained.resources.index.names())
-    assert senses_of(trained, samples.SENTENCES, explain=True) == list(samples.SENTENCES.values())
+    assert senses_of(trained, samples.SENTENCES, explain=True) == list(samples.ANSWERS.values())
 
 
 def test_a_repeated_passage_counts_once(trained):
@@ -56,8 +56,8 @@ def test_empty_and_thin_senses_and_one_word_not_stopping_the_others(trained):
     trained.ingest_texts(["河岸上长满了芦苇。"])
     trained.set_senses([Sense("bass", "bass%fish", ["鲈鱼"]), Sense("bass", "bass%school", ["学校"])])
     trained.set_senses([Sense("bank", "bank%money", ["银行"]), Sense("bank", "bank%river", ["河岸"])])
-    with pytest.raises(PartialError, match=r"single word(.|\n)*'bass%fish'.*no contexts(.|\n)*'zzyzx'") as caught:
-        trained.train(["bass", "zzyzx", "two words", "bank"])
+    with pytest.raises(PartialError, match=r"not a word(.|\n)*'bass%fish'.*no contexts(.|\n)*'zzyzx'") as caught:
+        trained.train(["bass", "zzyzx", "two + words", "bank"])
     assert [each.word for each in caught.value.result] == ["bank"]
     assert "'bank%river' of 'bank' (河岸) is thin: only 1 context" in trained.progress.warnings[-1]
 
@@ -82,7 +82,7 @@ def test_a_daemon_process_ingests_and_trains_by_itself(embedded, corpus_file, mo
     monkeypatch.setattr(ingest, "BATCH_CHARACTERS", 2000)
     monkeypatch.setattr(workers, "WORDS_PER_WORKER", 1)
     monkeypatch.setattr(multiprocessing.current_process(), "daemon", True)
-    assert senses_of(teach(embedded, corpus_file), samples.SENTENCES) == list(samples.SENTENCES.values())
+    assert senses_of(teach(embedded, corpus_file), samples.SENTENCES) == list(samples.ANSWERS.values())
 
 
 def test_a_failure_in_a_worker_is_a_clear_error(trained):

@@ -21,7 +21,7 @@ def serving(workspace, **changes):
                 yield client
         finally:
             process.terminate()
-        assert process.stderr.read() == ""
+        assert [line for line in process.stderr if not line.startswith("Warning: ")] == []
 
 
 @pytest.fixture(scope="module")
@@ -32,7 +32,7 @@ def browser():
 
 
 def test_the_api_gives_the_librarys_answers_to_many_clients(trained):
-    texts = list(samples.SENTENCES) * 16
+    texts = samples.SENTENCES * 16
     expected = [[answer._asdict() for answer in trained.disambiguate(text, explain=True)] for text in texts]
     with serving(trained) as client, ThreadPoolExecutor(16) as threads:
 

@@ -20,26 +20,26 @@ from topicsig.progress import Progress
 if TYPE_CHECKING:
     from topicsig.corpus.contexts import Filters
     from topicsig.lexicon.senses import Sense
-    from topicsig.models.answers import Answer
-    from topicsig.models.material import Options
-    from topicsig.models.occurrences import Instance
-    from topicsig.models.portable import load
-    from topicsig.models.tagger import Tagger
+    from topicsig.methods.training_data import Options
     from topicsig.settings import Settings
+    from topicsig.tagging.answers import Answer
+    from topicsig.tagging.model_file import load
+    from topicsig.tagging.tagger import Tagger
+    from topicsig.text.occurrences import Instance
     from topicsig.workspace import Workspace
     from topicsig.workspace.inspecting import as_senseval
 
 _MODULES = {
-    "Answer": "models.answers",
+    "Answer": "tagging.answers",
     "Filters": "corpus.contexts",
-    "Instance": "models.occurrences",
-    "Options": "models.material",
+    "Instance": "text.occurrences",
+    "Options": "methods.training_data",
     "Sense": "lexicon.senses",
     "Settings": "settings",
-    "Tagger": "models.tagger",
+    "Tagger": "tagging.tagger",
     "Workspace": "workspace",
     "as_senseval": "workspace.inspecting",
-    "load": "models.portable",
+    "load": "tagging.model_file",
 }
 __all__ = [
     "Answer",

@@ -12,11 +12,16 @@ from spacy.tokens import Doc, Token
 
 from topicsig.errors import NotFoundError
 from topicsig.files.text import read_bytes
-from topicsig.models.portable import ModelFile
-from topicsig.models.tagger import Tagger
+from topicsig.language.classes import ADJECTIVE, ADVERB, NAME, NOUN, VERB, class_of
 from topicsig.support.grouping import batches
+from topicsig.tagging.answers import Request
+from topicsig.tagging.documents import Part
+from topicsig.tagging.model_file import ModelFile
+from topicsig.tagging.tagger import Tagger
 
 _FILE = "models.topicsig"
+_PENN = {"NNP": NAME, "NN": NOUN, "VB": VERB, "JJ": ADJECTIVE, "RB": ADVERB}
+_NOT_NAMES = {"DATE", "TIME", "MONEY", "PERCENT", "QUANTITY", "CARDINAL", "ORDINAL"}
 
 
 class SenseTagger:
@@ -57,11 +62,23 @@ class SenseTagger:
         if self._tagger is None:
             self._tagger = ModelFile(self._path or _FILE, self.to_bytes()).tagger()
         for batch in batches(docs, batch_size):
-            for answer in self._tagger.tag([doc.text for doc in batch], min_confidence=self._min_confidence):
+            parts = (Part(doc.text, number, classes=_classes(doc)) for number, doc in enumerate(batch))
+            for answer in self._tagger.tag_parts(parts, Request(min_confidence=self._min_confidence)):
                 span = batch[answer.item].char_span(answer.start, answer.end, alignment_mode="expand")
                 for token in span if span is not None and answer.sense else ():
                     token._.sense, token._.sense_confidence = answer.sense, answer.confidence
             yield from batch
+
+
+def _classes(doc: Doc) -> list[tuple[int, int]]:
+    """What the pipeline knows of its tokens: a capitalised noun in a named entity is a name."""
+    known = []
+    for token in doc if any(map(doc.has_annotation, ("POS", "TAG", "ENT_IOB"))) else ():
+        pos = class_of(token.pos_) if token.pos_ else _PENN.get(token.tag_[:3], _PENN.get(token.tag_[:2], -1))
+        if token.ent_type_ and token.ent_type_ not in _NOT_NAMES and pos in (NOUN, -1) and not token.is_lower:
+            pos = NAME
+        known.append((token.idx, pos))
+    return known
 
 
 def _register_extensions() -> None:

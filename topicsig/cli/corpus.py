@@ -153,7 +153,7 @@ def contexts(
         if count or by_sense:
             show(opened.count_contexts(term, sense=sense, by_sense=by_sense, filters=filters, method=method), json, csv)
         else:
-            found = opened.contexts(term, sense=sense, limit=limit or None, gloss=gloss, filters=filters, method=method)
+            found = opened.contexts(term, sense=sense, limit=limit, gloss=gloss, filters=filters, method=method)
             show(
                 or_note(found, "No passage matches. --compounds also looks inside longer words."),
                 json,

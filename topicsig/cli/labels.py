@@ -26,9 +26,9 @@ def labels_export(words: Words = None, json: Json = False) -> None:
     """
     with workspace() as opened:
         rows = [
-            {"word": word, "id": name, "sense": "|".join(senses)}
+            {"word": word, "pos": pos, "id": name, "sense": "|".join(senses)}
             | {"sentence": f"{text[:start]}<head>{text[start:end]}</head>{text[end:]}"}
-            for word, text, start, end, senses, name, *_ in opened.labels(words or ())
+            for word, text, start, end, senses, name, *_, pos in opened.labels(words or ())
         ]
     show(or_note(rows, _NONE), json, table=lambda rows: write_csv(rows, sys.stdout, clean=safe))
 

@@ -58,7 +58,9 @@ def print_senses(rows: Iterable[Row]) -> None:
             else row
         )
 
-    print_table(map(counted, rows), ["word", "sense", "contexts", "translations", "hints", "prior", "synset", "gloss"])
+    print_table(
+        map(counted, rows), ["word", "sense", "pos", "contexts", "translations", "hints", "prior", "synset", "gloss"]
+    )
 
 
 def senses_show(word: Word, json: Json = False) -> None:

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterable
 from contextlib import ExitStack
-from typing import Annotated
+from typing import Annotated, Any
 
 from topicsig.cli.common import (
     Csv,
@@ -61,7 +61,7 @@ def train(
 
     Example: topicsig train tank crane --adapt my-texts/
     """
-    from topicsig.models.material import Options
+    from topicsig.methods.training_data import Options
     from topicsig.workspace.training import read_vocabulary
 
     if not (words or vocabulary or top):
@@ -100,7 +100,7 @@ def learn(
 
     Example: topicsig learn examples.csv
     """
-    from topicsig.models.material import Options
+    from topicsig.methods.training_data import Options
 
     options = Options(window=window, feature_set=feature_set, seed=seed, encoders=encoder_roles(encoder))
     with workspace() as opened:
@@ -139,22 +139,28 @@ def signature(
             show(sets, json, csv, lambda rows: print_table(rows, ["sense", "concepts"]))
 
 
+_SHOWN = "file id start end form pos sense confidence runner_up synset gloss note evidence passage sentence".split()
+
+
 def print_answers(rows: Iterable[Row]) -> None:
-    print_table(
-        rows, ["word", "start", "end", "sense", "confidence", "runner_up", "synset", "note", "evidence", "passage"]
-    )
+    print_table(rows, _SHOWN)
 
 
 def disambiguate(
     text: Annotated[
         str | None, argument("English or Chinese. With no text and no --file, standard input is read.", "[TEXT]")
     ] = None,
-    file: Annotated[str | None, option("Tag this text file, of any size.", metavar="PATH")] = None,
+    file: Annotated[
+        list[str] | None,
+        option("Tag this file or folder: text of any size, JSON, CSV or Parquet. Repeats.", metavar="PATH"),
+    ] = None,
+    field: Annotated[str | None, option("The column or field that holds each record's text.", metavar="NAME")] = None,
     method: Method = None,
     model: Annotated[str | None, option("Use this exported file, and no workspace.", metavar="FILE")] = None,
     explain: Annotated[
         bool, option("Add the words that decided it, and a Chinese passage behind them.", "--explain")
     ] = False,
+    sentence: Annotated[bool, option("Add each answer's sentence.", "--sentence")] = False,
     min_confidence: MinConfidence = 0,
     lines: Annotated[
         bool, option("Each line of the file is a text of its own, even with no full stop.", "--lines")
@@ -171,17 +177,16 @@ def disambiguate(
         raise UsageError("Give either a TEXT or --file PATH.")
     with ExitStack() as stack:
         if model:
-            from topicsig.models.portable import load
+            from topicsig.tagging.model_file import load
 
             tagger = load(model, method)
         else:
             tagger = stack.enter_context(workspace()).tagger(method)
+        wanted: dict[str, Any] = {"explain": explain, "min_confidence": min_confidence, "sentence": sentence}
         if text in (None, "-"):
-            answers = tagger.tag_file(
-                file or "-", encoding=encoding, lines=lines, explain=explain, min_confidence=min_confidence
-            )
+            answers = tagger.tag_file(file or "-", encoding=encoding, field=field, lines=lines, **wanted)
         else:
-            answers = tagger.tag(text or "", explain=explain, min_confidence=min_confidence)
+            answers = tagger.tag(text or "", **wanted)
         show(
             or_note(answers, "The text has no trained word. Run `topicsig train WORD`, or see `topicsig models list`."),
             json,

@@ -1,18 +1,20 @@
 """Printing. No text from a file reaches the terminal as markup or as an escape sequence."""
 
+import json
 import re
 import sys
 import time
 import unicodedata
 from bisect import bisect
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from itertools import accumulate, chain, islice, repeat
 from typing import Any
 
-from topicsig.errors import UsageError
+from topicsig.errors import TopicsigError, UsageError
 from topicsig.files.output import Column, Row, converted, write_csv
 from topicsig.progress import Progress
+from topicsig.support.grouping import batches
 
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _UNSAFE_IN_JSON = re.compile(b"\x7f|\xc2[\x80-\x9f]|\xe2\x80[\xa8-\xae]")
@@ -95,7 +97,11 @@ def print_json(rows: Iterable[Row]) -> None:
 
     rows = iter(rows)
     sys.stdout.flush()
-    while block := b"\n".join(map(orjson.dumps, islice(rows, 2000))):
+    for some in batches(rows, 2000):
+        try:
+            block = b"\n".join(map(orjson.dumps, some))
+        except orjson.JSONEncodeError:  # half a surrogate pair, which JSON may hold and UTF-8 may not
+            block = "\n".join(map(json.dumps, some)).encode()
         if not block.isascii() or b"\x7f" in block:
             block = _UNSAFE_IN_JSON.sub(lambda found: b"\\u%04x" % ord(found[0].decode()), block)
         sys.stdout.buffer.write(block + b"\n")
@@ -116,7 +122,16 @@ def show(
     """Named tuples of one kind, or dicts, in the form that the flags ask for."""
     if json and csv:
         raise UsageError("Choose one of --json and --csv.")
-    rows = _as_rows(records)
+    failures: list[TopicsigError] = []
+
+    def until_failure() -> Iterator[Any]:
+        """Rows are printed in blocks, and those before an error must not go down with it."""
+        try:
+            yield from records
+        except TopicsigError as error:
+            failures.append(error)
+
+    rows = _as_rows(until_failure())
     if json:
         print_json(rows)
     elif csv:
@@ -124,6 +139,8 @@ def show(
     else:
         table(rows)
     sys.stdout.flush()
+    if failures:
+        raise failures[0]
 
 
 class TerminalProgress(Progress):

@@ -13,7 +13,7 @@ from topicsig.files.output import Row
 
 def print_scores(rows: Iterable[Row]) -> None:
     *_, overall = rows = list(rows)
-    columns = ["word", "instances", "accuracy", "low", "high", "baseline", "macro_f1", "attempted", "precision"]
+    columns = ["word", "pos", "instances", "accuracy", "low", "high", "baseline", "macro_f1", "attempted", "precision"]
     print_table(rows, columns)
     print(f"\nMean accuracy over words: {overall['mean_accuracy']:.3f}")
     if "p_value" in overall:
@@ -49,7 +49,7 @@ def evaluate(
 
     Example: topicsig evaluate twa/ --method topical --against context-group
     """
-    from topicsig.models.material import Options
+    from topicsig.methods.training_data import Options
 
     if confusion + errors + bool(against) > 1:
         raise UsageError("Choose one of --confusion, --errors and --against.")

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple, TypeAlias
 from topicsig.errors import InputError
 from topicsig.files import limits
 from topicsig.files.tables import column_name
-from topicsig.language.chinese import HAN
+from topicsig.language.chinese.words import HAN
 
 PART_CHARACTERS = 500_000
 _TEXT_FIELDS = {"text", "content", "contents", "body", "context", "passage", "sentence", "正文", "内容", "文本", "內容"}
 _NAME_FIELDS = ("url", "id", "docid", "title", "标题")
-_CHINESE = re.compile(f"[{HAN}]")
+_ID_FIELDS = ("id", "uu?id|guid|doc(ument)? ?(id|no)", ".* id", "url")  # the likeliest first
 
 
 class Document(NamedTuple):
@@ -21,6 +21,7 @@ class Document(NamedTuple):
     name: str = ""  # its address, id or line
     continued: bool = False  # a further part of a long document
     prose: Callable[[str], str] = str  # removes its markup: slow work, left to the workers
+    id: str | int | None = None  # a record's own, or else its place
 
 
 class Unreadable(NamedTuple):
@@ -71,25 +72,43 @@ def check_size(characters: int) -> None:
         raise InputError(f"has a document of over {limits.DOCUMENT_CHARACTERS:,} characters. Split it.")
 
 
-def from_records(records: Iterable[tuple[str, Any] | Unreadable], field: str | None) -> Iterator[Item]:
-    """Documents from records, each with its place in the file. A record is a mapping, or the text itself."""
-    records = iter(records)
+Records: TypeAlias = Iterator[tuple[str, Any] | Unreadable]
+"""Each record after its place in its file. A record is a mapping, or the text itself."""
+
+
+class Wanted(NamedTuple):
+    """The kind of text to look for in records."""
+
+    name: str
+    pieces: re.Pattern[str]  # the more of these a field has, the more of that text it holds
+
+
+CHINESE_TEXT = Wanted("Chinese text", re.compile(f"[{HAN}]"))
+PROSE = Wanted("text", re.compile(f"[{HAN}]|[A-Za-z],? +[A-Za-z]"))
+
+
+def from_records(records: Records, field: str | None, wanted: Wanted = CHINESE_TEXT) -> Iterator[Item]:
     first = list(islice(records, 200))
     sample = [item[1] for item in first if not isinstance(item, Unreadable) and isinstance(item[1], Mapping)]
-    field = _text_field(sample, field)
-    columns = {column_name(key): key for record in sample for key in record}
-    names = [columns[name] for name in _NAME_FIELDS if columns.get(name, field) != field]
+    field = _text_field(sample, field, wanted)
+    columns = {column_name(key): key for record in sample for key in record if key != field}
+    names = [columns[name] for name in _NAME_FIELDS if name in columns]
+    ids = [key for pattern in _ID_FIELDS for name, key in columns.items() if re.fullmatch(pattern, name)]
     for item in chain(first, records):
         if isinstance(item, Unreadable):
             yield item
             continue
         place, record = item
         if not isinstance(record, Mapping):
-            yield Document(_text(record), place)
-        elif field in record or not _CHINESE.search("".join(map(_text, record.values()))):
-            yield Document(_text(record.get(field)), next((str(record[n]) for n in names if record.get(n)), place))
+            yield Document(_text(record), place, id=place)
+        elif field in record or not wanted.pieces.search("".join(map(_text, record.values()))):
+            name = next((str(record[key]) for key in names if record.get(key)), place)
+            own = next((record[key] for key in ids if record.get(key) not in (None, "")), place)
+            yield Document(
+                _text(record.get(field)), name, id=own if type(own) is int and abs(own) < 2**63 else str(own)
+            )
         else:
-            yield Unreadable(f"{place} has Chinese text, but no field {field!r}")
+            yield Unreadable(f"{place} has {wanted.name}, but no field {field!r}")
 
 
 def _text(value: Any) -> str:
@@ -98,22 +117,21 @@ def _text(value: Any) -> str:
     return value if isinstance(value, str) else ""
 
 
-def _text_field(sample: list[Mapping[str, Any]], asked: str | None) -> str:
-    chinese: dict[str, int] = {}
+def _text_field(sample: list[Mapping[str, Any]], asked: str | None, wanted: Wanted) -> str:
+    amounts: dict[str, int] = {}
     for record in sample:
         for key, value in record.items():
-            chinese[key] = chinese.get(key, 0) + len(_CHINESE.findall(_text(value)[:2000]))
+            amounts[key] = amounts.get(key, 0) + len(wanted.pieces.findall(_text(value)[:2000]))
     if asked is not None:
-        for key in sorted(chinese, key=asked.__ne__):
+        for key in sorted(amounts, key=asked.__ne__):
             if column_name(key) == column_name(asked):
                 return key
         if not sample:
             return asked
-        raise InputError(f"has no field {asked!r}. Give --field one of: {', '.join(list(chinese)[:20])}.")
-    usual = list(filter(is_text_field, chinese))
-    ranked = sorted(filter(chinese.get, usual), key=chinese.__getitem__, reverse=True) or sorted(
-        filter(chinese.get, chinese), key=chinese.__getitem__, reverse=True
-    )
-    if len(ranked) > 1 and chinese[ranked[0]] < 4 * chinese[ranked[1]]:
-        raise InputError(f"has Chinese in several fields. Choose with --field: {', '.join(ranked[:20])}.")
+        raise InputError(f"has no field {asked!r}. Give --field one of: {', '.join(list(amounts)[:20])}.")
+    usual = list(filter(is_text_field, amounts))
+    filled = list(filter(amounts.get, usual)) or list(filter(amounts.get, amounts))
+    ranked = sorted(filled, key=amounts.__getitem__, reverse=True)
+    if len(ranked) > 1 and amounts[ranked[0]] < 4 * amounts[ranked[1]]:
+        raise InputError(f"has {wanted.name} in several fields. Choose with --field: {', '.join(ranked[:20])}.")
     return next(iter(ranked + usual), "text")

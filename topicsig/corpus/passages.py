@@ -8,7 +8,7 @@ from xxhash import xxh3_64_intdigest
 
 from topicsig.corpus.documents import Document
 from topicsig.index import Passage
-from topicsig.language.chinese import has_chinese, normalise, segment
+from topicsig.language.chinese.words import has_chinese, normalise, segment
 from topicsig.language.cleaning import clean, is_garbled, visible
 
 SHORTEST = 130  # characters: about the paper's 100 words

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from topicsig.errors import NotFoundError, UsageError
 from topicsig.index import Index, Scope
-from topicsig.language.chinese import DEFAULT_SEGMENTER, SEGMENTERS
+from topicsig.language import chinese
+from topicsig.language.chinese.words import DEFAULT_SEGMENTER, SEGMENTERS
 from topicsig.language.cleaning import visible
 from topicsig.store import Database
 
@@ -71,8 +72,8 @@ class Corpora:
             raise UsageError(f"Unknown segmenter {segmenter!r}. Choose from: {', '.join(SEGMENTERS)}.")
         with self.database.transaction(write=True):
             # A random index name cannot meet the remains of an earlier corpus or store.
-            new = name, secrets.token_hex(6), segmenter or DEFAULT_SEGMENTER
-            self.database.query("INSERT INTO corpora VALUES (?, ?, ?) ON CONFLICT DO NOTHING", *new)
+            new = name, secrets.token_hex(6), segmenter or DEFAULT_SEGMENTER, chinese.CODE
+            self.database.query("INSERT INTO corpora VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING", *new)
             [corpus] = self.select([name])
         if segmenter and segmenter != corpus.segmenter:
             raise UsageError(f"The corpus {name!r} was cut by {corpus.segmenter}. Use that, or another --corpus.")

@@ -7,8 +7,8 @@ from typing import Any
 from topicsig.errors import UsageError
 from topicsig.files.output import Kind, replacing
 from topicsig.files.text import Location
-from topicsig.models.material import FEATURE_SETS
-from topicsig.models.naive_bayes import WINDOWS, Trial, best
+from topicsig.methods.naive_bayes import WINDOWS, Trial, best
+from topicsig.methods.training_data import FEATURE_SETS
 from topicsig.support import extras
 from topicsig.support.grouping import by_word
 

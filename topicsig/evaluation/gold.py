@@ -6,12 +6,12 @@ from os import PathLike
 from pathlib import Path
 
 from topicsig.errors import InputError
-from topicsig.evaluation.formats import FORMATS, format_of, read_instances, spreadsheet
+from topicsig.evaluation.formats import FORMATS, format_of, read_instances, spreadsheet, with_target
 from topicsig.evaluation.keys import Key, Line, is_answer_file, match, read_key
 from topicsig.files.folders import walk
 from topicsig.files.text import Location, TextFile, open_text
-from topicsig.lexicon.senses import headword
-from topicsig.models.occurrences import Instance, blocks
+from topicsig.text.occurrences import Instance
+from topicsig.text.parts import parts
 
 Warn = Callable[[str], None]
 Gold = Location | Iterable[Location | Instance]
@@ -36,7 +36,7 @@ def read_gold(gold: Gold, split: str, encoding: str | None = None) -> list[Insta
         if isinstance(path, Instance):
             senses = [path.senses] if isinstance(path.senses, str) else path.senses
             identifier, item = path.id or str(len(instances)), path.item or path.word
-            instances.append(path._replace(word=headword(path.word), senses=senses, id=identifier, item=item))
+            instances.append(with_target(path)._replace(senses=senses, id=identifier, item=item))
             continue
         if not (names := list(_files(path, split, encoding))):
             raise InputError(f"{path}: holds no labelled data. See docs/formats.md for its forms.")
@@ -103,7 +103,7 @@ def _is_running_text(file: TextFile) -> bool:
 
 
 def unlabelled_text(paths: Iterable[Location], encoding: str | None) -> Iterator[tuple[str, bool]]:
-    """Blocks of text, each with whether its lines are contexts of their own. Labels in a file are not read as text."""
+    """Parts of text, each with whether its lines are contexts of their own. Labels in a file are not read as text."""
     for given, name in ((path, name) for path in paths for name, clutter in walk(path) if not clutter):
         with open_text(name, encoding) as file:
             if name != str(given) and not _is_running_text(file):
@@ -112,4 +112,4 @@ def unlabelled_text(paths: Iterable[Location], encoding: str | None) -> Iterator
             if kind == "senseval" or (kind == "spreadsheet" and spreadsheet.has_header(file)):
                 yield ("\n".join(instance.text.replace("\n", " ") for instance in FORMATS[kind].read(file)), True)
             else:
-                yield from ((block, kind == "coarsewsd") for block in blocks(file.chunks(), kind == "coarsewsd"))
+                yield from ((part, kind == "coarsewsd") for part in parts(file.chunks(), kind == "coarsewsd"))

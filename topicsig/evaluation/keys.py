@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from topicsig.errors import InputError
 from topicsig.files.text import Location, open_text
-from topicsig.models.occurrences import Instance
+from topicsig.language.classes import split_item
+from topicsig.text.occurrences import Instance
 
 Weighted = dict[str, float]  # senses, with weights that sum to at most 1
 Key = tuple[str, str]
@@ -24,7 +25,7 @@ class Line(NamedTuple):
 
 def key_of(item: str, identifier: str) -> Key:
     """Keys and XML files disagree on `art` and `art.n`, and on `中医.01` and `中医.1`."""
-    return re.sub(r"[.-][nvar]$", "", item).lower(), re.sub(r"(?<!\d)0+(?=\d)", "", identifier.replace(" ", "_"))
+    return split_item(item)[0].lower(), re.sub(r"(?<!\d)0+(?=\d)", "", identifier.replace(" ", "_"))
 
 
 def _lines(path: Location, encoding: str | None) -> Iterator[tuple[int, list[str]]]:

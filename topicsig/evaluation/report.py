@@ -21,12 +21,13 @@ class Evaluation:
     inputs: Sequence[Location] = ()  # the key and the other files that it read, which are never written over
 
     def rows(self) -> list[dict[str, Any]]:
-        """A row for each word, and then one for `ALL`."""
-        groups = by_word(self.judged, lambda judged: judged.instance.word)
+        """A row for each word in each part of speech, and then one for `ALL`."""
+        groups = by_word(self.judged, lambda judged: f"{judged.instance.word}\0{judged.instance.pos}")
         seed = self.settings["seed"]
         rows: list[dict[str, Any]] = [
-            scores.score(word, [group], seed)._asdict() | {"settings": self.models.get(word, {})}
-            for word, group in groups.items()
+            scores.score(word, [group], seed)._asdict() | {"pos": pos or None, "settings": self.models.get(word, {})}
+            for target, group in groups.items()
+            for word, pos in [target.split("\0")]
         ]
         overall = scores.score("ALL", list(groups.values()), seed)._asdict()
         overall["mean_accuracy"] = sum(row["accuracy"] for row in rows) / len(rows)

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from topicsig.errors import UsageError
-from topicsig.models.occurrences import Instance
 from topicsig.support.arrays import Floats
+from topicsig.text.occurrences import Instance
 
 RESAMPLES = 2000
 

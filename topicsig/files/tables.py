@@ -29,12 +29,12 @@ def column_name(cell: str) -> str:
     return re.sub(r"[\W_]+", " ", unicodedata.normalize("NFKC", cell).casefold()).strip()
 
 
-def split_rows(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str]]]:
-    """The rows that are not empty, with their line numbers."""
+def split_rows(lines: Iterable[str], separator: str, padded: bool = True) -> Iterator[tuple[int, list[str]]]:
+    """The rows that are not empty, with their line numbers. `padded` drops the spaces before a cell."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.DOCUMENT_CHARACTERS))
     if separator == "\t":
         lines = map(_quote_stray_quotes, lines)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=padded, strict=True)
     try:
         for row in reader:
             if any(cell.strip() for cell in row):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from topicsig.language import chinese
-from topicsig.language.english import content_lemmas
+from topicsig.language.english.words import content_lemmas
 from topicsig.lexicon.entries import Entry, meanings
 from topicsig.support.arrays import Floats
 

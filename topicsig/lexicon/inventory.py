@@ -7,7 +7,7 @@ from topicsig.lexicon.senses import Sense, headword
 from topicsig.store import Database
 from topicsig.support.grouping import by_word
 
-_SELECT = "SELECT word, sense, translations, gloss, hints, prior, synset, proposed FROM {} {} ORDER BY position"
+_SELECT = "SELECT word, sense, translations, gloss, hints, prior, synset, proposed, pos FROM {} {} ORDER BY position"
 
 
 def short_name(sense: str) -> str:
@@ -33,7 +33,7 @@ class Inventory:
             rows = self._database.query(_SELECT.format(table, ""))
         else:
             rows = self._database.query(_SELECT.format(table, "WHERE word IN (?*)"), list(words))
-        return dict(sorted(by_word(Sense._make([*row[:-1], bool(row[-1])]) for row in rows).items()))
+        return dict(sorted(by_word(Sense._make([*row[:7], bool(row[7]), *row[8:]]) for row in rows).items()))
 
     def of(self, word: str) -> list[Sense]:
         word = headword(word)
@@ -59,7 +59,7 @@ class Inventory:
             database.query("INSERT INTO previous_senses SELECT * FROM senses WHERE word IN (?*)", replaced)
             database.query("DELETE FROM senses WHERE word IN (?*)", list(senses))
             rows = (
-                (s.word, s.sense, position, s.translations, s.gloss, s.hints, s.prior, s.synset, int(s.proposed))
+                (s.word, s.sense, position, s.translations, s.gloss, s.hints, s.prior, s.synset, int(s.proposed), s.pos)
                 for group in senses.values()
                 for position, s in enumerate(group)
             )

@@ -11,7 +11,8 @@ from topicsig.corpus.contexts import LONGEST_TERM
 from topicsig.errors import InputError, UsageError
 from topicsig.files.tables import read_table
 from topicsig.files.text import CHINESE, Location, open_text
-from topicsig.language import chinese, english
+from topicsig.language import chinese, language_of
+from topicsig.language.classes import named, split_item
 from topicsig.language.cleaning import visible
 from topicsig.lexicon.entries import split_list
 from topicsig.support.grouping import by_word
@@ -28,6 +29,7 @@ _COLUMNS = {
     "hints": ("hint", "hint words"),
     "prior": (),
     "synset": (),
+    "pos": ("part of speech", "word class", "词性"),
 }
 
 
@@ -40,6 +42,7 @@ class Sense(NamedTuple):
     prior: float | None = None  # its share of the word's occurrences
     synset: str = ""  # or several, with spaces between them
     proposed: bool = False
+    pos: str = ""  # its parts of speech, with spaces between them; with none, its translations tell
 
     def row(self) -> dict[str, Any]:
         """As in a sense file."""
@@ -47,14 +50,9 @@ class Sense(NamedTuple):
 
 
 def headword(word: str) -> str:
-    """A word as it is stored: normalised Chinese, or one English token in lower case."""
-    word = visible(word)
-    if chinese.has_chinese(word) and len(word) <= 100:
-        return chinese.normalise(word).replace(" ", "")
-    tokens = english.tokens(chinese.normalise(word))
-    if len(tokens) != 1 or len(tokens[0]) != len(word) or len(word) > 100:
-        raise UsageError(f"{word[:40]!r} is not a single word.")
-    return tokens[0]
+    """A word or phrase as it is stored, without any `.n` or `.v` after it."""
+    lemma, _ = split_item(word.strip())
+    return language_of(lemma).headword(lemma)
 
 
 def checked(sense: Sense) -> Sense:
@@ -82,8 +80,9 @@ def checked(sense: Sense) -> Sense:
         )
     if sense.prior is not None and not 0 < sense.prior < math.inf:
         raise UsageError(f"The prior of {name!r} must be a number above 0.")
+    pos = named(sense.pos) or split_item(sense.word.strip())[1]
     return Sense(
-        word, name, translations, visible(sense.gloss), hints, sense.prior, visible(sense.synset), sense.proposed
+        word, name, translations, visible(sense.gloss), hints, sense.prior, visible(sense.synset), sense.proposed, pos
     )
 
 
@@ -94,6 +93,7 @@ def merged(first: Sense, second: Sense) -> Sense:
         hints=[*first.hints, *second.hints],
         prior=(first.prior or 0) + (second.prior or 0) or None,
         synset=" ".join(dict.fromkeys(f"{first.synset} {second.synset}".split())),
+        pos=first.pos and second.pos and named(f"{first.pos} {second.pos}"),
     )
 
 
@@ -123,7 +123,9 @@ def given_priors(senses: Sequence[Sense]) -> list[float] | None:
 
 def fingerprint(senses: Iterable[Sense]) -> str:
     """Changes with anything that a model learns from or answers with."""
-    parts = sorted([s.sense, sorted(s.translations), sorted(s.hints), str(s.prior), s.synset] for s in senses)
+    parts = sorted(
+        [s.sense, sorted(s.translations), sorted(s.hints), str(s.prior), s.synset, *s.pos.split()] for s in senses
+    )
     return xxh3_64_hexdigest(orjson.dumps(parts))
 
 
@@ -143,9 +145,13 @@ def read_senses(path: Location, encoding: str | None = None) -> list[Sense]:
             try:
                 word = cells["word"] or word
                 details = cells["gloss"], cells["hints"], _prior(cells["prior"]), cells["synset"]
-                sense = checked(Sense(word, cells["sense"], cells["translations"], *details))
+                sense = checked(Sense(word, cells["sense"], cells["translations"], *details, pos=cells["pos"]))
+                if (first := senses.get((sense.word, sense.sense))) and first.pos and sense.pos not in ("", first.pos):
+                    sense = sense._replace(sense=f"{sense.sense} ({sense.pos})")  # senses 1 of bank.n and of bank.v
                 if first := senses.get((sense.word, sense.sense)):
-                    sense = checked(merged(first, sense)._replace(prior=first.prior or sense.prior))
+                    sense = checked(
+                        merged(first, sense)._replace(prior=first.prior or sense.prior, pos=first.pos or sense.pos)
+                    )
             except UsageError as error:
                 raise InputError(f"line {line}: {error}") from error
             senses[sense.word, sense.sense] = sense

@@ -9,7 +9,7 @@ from xxhash import xxh3_64_hexdigest
 
 from topicsig.files.folders import is_named_file
 from topicsig.files.text import Location
-from topicsig.language import chinese, english
+from topicsig.language import chinese, english, language_of
 from topicsig.language.cleaning import printable, visible
 from topicsig.lexicon.concepts import Concept, make_concept
 from topicsig.lexicon.entries import Entry, meanings
@@ -67,7 +67,11 @@ class Lexicon:
         grouped = by_word([*self.entries(words), *entries])
         numbered = list(zip(database.take_ids("entries", len(entries)), entries, strict=True))
         database.insert(
-            "entries", ((n, dictionary, e.word, e.traditional, e.pinyin, e.glosses, e.synset) for n, e in numbered)
+            "entries",
+            (
+                (n, dictionary, e.word, e.traditional, e.pinyin, e.glosses, e.synset, language_of(e.word).CODE)
+                for n, e in numbered
+            ),
         )
 
         holders: dict[str, list[int]] = {}
@@ -92,7 +96,8 @@ class Lexicon:
         return list(map(Entry._make, rows))
 
     def holding(self, word: str) -> list[Entry]:
-        """The entries with this English word in a meaning, or one that ends with it."""
+        """The entries with this English word in a meaning, or one that ends with it. Of a phrase, its longest word."""
+        word = max(english.tokens(word), key=lambda token: (english.is_content(token), len(token)))
         rows = self._database.query(
             "SELECT entries FROM english_index WHERE english = ? OR english LIKE ?", english.lemma(word), f"____%{word}"
         )
@@ -106,7 +111,7 @@ class Lexicon:
         tokens = english.tokens(term)
         phrase = " ".join(["", *map(english.lemma, tokens), ""])
         found = []
-        for entry in self.holding(max(tokens, key=lambda t: (english.is_content(t), len(t)))) if tokens else ():
+        for entry in self.holding(term) if tokens else ():
             texts = [" ".join(["", *map(english.lemma, english.tokens(m.text)), ""]) for m in meanings(entry)]
             if fits := [(text.count(" "), rank) for rank, text in enumerate(texts) if phrase in text]:
                 found.append((min(fits), entry))

@@ -1,1 +1,1 @@
-"""The methods, the models that they make, and tagging with those."""
+"""Trained words and labelled examples, and how they are stored."""

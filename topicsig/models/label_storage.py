@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from topicsig.errors import UsageError
-from topicsig.models.occurrences import Analysed, Instance
+from topicsig.language.tokens import Analysed
 from topicsig.store import Database
+from topicsig.text.occurrences import Instance
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
@@ -22,11 +23,11 @@ class Label(NamedTuple):
 
 def storable(instance: Instance) -> Instance:
     """As it will come back from the store."""
-    word, text, start, end, senses, name, _, given = instance
+    word, text, start, end, senses, name, _, given, pos = instance
     if not 0 <= start < end <= len(text):
         raise UsageError(f"The instance {name!r} has no text from {start} to {end}.")
     text, name, *senses = (_UNSTORABLE.sub(" ", each) for each in (text, name, *senses))
-    return Instance(word, text, start, end, senses, name, word, given)
+    return Instance(word, text, start, end, senses, name, word, given, pos)
 
 
 def words(database: Database) -> set[str]:
@@ -35,25 +36,40 @@ def words(database: Database) -> set[str]:
 
 def load(database: Database, wanted: Sequence[str]) -> list[Label]:
     """Oldest first."""
-    columns = "id, word, before, form, after, senses, name, tokens, tags, token, earlier"
+    columns = "id, word, before, form, after, senses, name, tokens, tags, token, earlier, pos"
     rows = database.query(f"SELECT {columns} FROM labels WHERE word IN (?*) ORDER BY id", list(wanted))
     labels = []
-    for number, word, before, form, after, senses, name, tokens, tags, token, earlier in rows:
+    for number, word, before, form, after, senses, name, tokens, tags, token, earlier, pos in rows:
         given = Analysed(tokens, tags, token) if tokens else None
-        instance = Instance(word, before + form + after, len(before), len(before + form), senses, name, word, given)
+        instance = Instance(
+            word, before + form + after, len(before), len(before + form), senses, name, word, given, pos
+        )
         labels.append(Label(number, instance, earlier))
     return labels
 
 
 def add(database: Database, instances: Sequence[Instance]) -> None:
     rows = (
-        (number, word, text[:start], text[start:end], text[end:], list(senses), name, list(tokens), list(tags), token)
-        for number, (word, text, start, end, senses, name, _, given) in zip(
+        (
+            number,
+            word,
+            text[:start],
+            text[start:end],
+            text[end:],
+            list(senses),
+            name,
+            list(tokens),
+            list(tags),
+            token,
+            None,
+            pos,
+        )
+        for number, (word, text, start, end, senses, name, _, given, pos) in zip(
             database.take_ids("labels", len(instances)), instances, strict=True
         )
         for tokens, tags, token in [given or ((), (), 0)]
     )
-    database.insert("labels", ((*row, None) for row in rows))
+    database.insert("labels", rows)
 
 
 def update(database: Database, labels: Iterable[Label]) -> None:

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from topicsig.language.classes import CLASSES
 from topicsig.signatures.records import Signature
 from topicsig.support.arrays import Floats
 
@@ -20,7 +22,7 @@ class Dimension(NamedTuple):
 class Model:
     """An occurrence's score for each sense is `bias` plus the weights of its features, each times its value.
 
-    `settings["features"]` names how features are taken from text: see `methods.scorer_for`. Where
+    `settings["features"]` names how features are taken from text: see `methods.table.scorer_for`. Where
     `settings["signals"]` lists encoders, their output times `vectors` is added.
     """
 
@@ -36,6 +38,9 @@ class Model:
     synsets: Sequence[str] = ()
     inventory: str = ""  # the fingerprint of its senses; a labelled model has none
     dimensions: Sequence[Dimension] = ()  # stored for people to read, and never loaded
+    language: str = "en"
+    pos: Sequence[str] = ()  # each sense's parts of speech, with spaces between them; none is any
+    glosses: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         # The stored types, so that a model answers the same before and after it is saved.
@@ -44,7 +49,12 @@ class Model:
         self.vectors = np.asarray(self.vectors, np.float32).reshape(count, -1)
         self.bias = np.asarray(self.bias, np.float64).reshape(count)
         self.signatures = self.signatures or [Signature()] * count
-        self.synsets = self.synsets or [""] * count
+        self.synsets, self.pos, self.glosses = (own or [""] * count for own in (self.synsets, self.pos, self.glosses))
+
+    @cached_property
+    def classes(self) -> Floats:
+        """1 for each sense and each class of word that it may be."""
+        return np.array([[not own or name in own.split() for name in CLASSES] for own in self.pos], np.float32)
 
     @property
     def labelled(self) -> bool:

@@ -24,6 +24,7 @@ class Listing(NamedTuple):
     method: str
     labelled: bool
     inventory: str
+    language: str
 
     @property
     def key(self) -> tuple[str, str, int]:
@@ -41,25 +42,28 @@ def save_model(database: Database, model: Model, newest: bool = True) -> None:
         for (replaced,) in database.query(f"DELETE {_ONE_MODEL} RETURNING id", *key):
             number = number if newest else replaced
         settings = orjson.dumps(model.settings).decode()
-        database.insert("models", [(number, *key, model.inventory, settings, model.features)])
+        database.insert("models", [(number, *key, model.inventory, settings, model.features, model.language)])
         corpora = {name for (name,) in database.query("SELECT name FROM corpora")}  # one may have gone meanwhile
         signatures = [
             each.keeping([name in corpora for name in each.example_corpora]) if each.example_corpora else each
             for each in model.signatures
         ]
         senses = zip(model.senses, model.synsets, model.bias.tolist(), model.weights.T, model.vectors, strict=True)
-        database.insert("model_senses", ((number, n, *sense, *signatures[n]) for n, sense in enumerate(senses)))
+        database.insert(
+            "model_senses",
+            ((number, n, *sense, *signatures[n], model.pos[n], model.glosses[n]) for n, sense in enumerate(senses)),
+        )
         database.insert("model_concepts", ((number, n, *row) for n, row in enumerate(model.dimensions)))
 
 
 def list_models(database: Database, words: Sequence[str] | None = None) -> list[Listing]:
     """Oldest first."""
-    query = "SELECT word, method, labelled, inventory FROM models"
+    query = "SELECT word, method, labelled, inventory, language FROM models"
     if words is None:
         rows = database.query(f"{query} ORDER BY id")
     else:
         rows = database.query(f"{query} WHERE word IN (?*) ORDER BY id", list(words))
-    return [Listing(word, method, bool(labelled), inventory) for word, method, labelled, inventory in rows]
+    return [Listing(word, method, bool(labelled), *rest) for word, method, labelled, *rest in rows]
 
 
 def _row(database: Database, listing: Listing, columns: str) -> tuple[Any, ...]:
@@ -81,15 +85,27 @@ def load_model(database: Database, listing: Listing, signatures: bool = True) ->
     with database.transaction():
         number, inventory, settings, features = _row(database, listing, "id, inventory, settings, features")
         rows = database.query(
-            f"SELECT sense, synset, bias, weights, vector, {_SIGNATURE if signatures else 'contexts'} "
+            f"SELECT sense, synset, bias, weights, vector, pos, gloss, {_SIGNATURE if signatures else 'contexts'} "
             "FROM model_senses WHERE model = ? ORDER BY position",
             number,
         )
-    senses, synsets, bias, weights, vectors = map(list, zip(*(row[:5] for row in rows), strict=True))
+    senses, synsets, bias, weights, vectors, pos, glosses = map(list, zip(*(row[:7] for row in rows), strict=True))
     arrays = np.stack(weights, axis=1), np.array(bias), np.stack(vectors)
-    kept = [Signature(*row[5:]) for row in rows]
+    kept = [Signature(*row[7:]) for row in rows]
     return Model(
-        listing.word, listing.method, senses, orjson.loads(settings), features, *arrays, kept, synsets, inventory
+        listing.word,
+        listing.method,
+        senses,
+        orjson.loads(settings),
+        features,
+        *arrays,
+        kept,
+        synsets,
+        inventory,
+        (),
+        listing.language,
+        pos,
+        glosses,
     )
 
 

@@ -8,7 +8,7 @@ from topicsig.corpus.contexts import Hit
 from topicsig.lexicon.concepts import Concepts
 from topicsig.signatures.records import SIGNATURE_LENGTH, Signature
 from topicsig.signatures.topics import Topic
-from topicsig.signatures.translation import Bridge
+from topicsig.signatures.translation import BilingualSpace
 from topicsig.support.arrays import strongest
 
 EXAMPLES = 16
@@ -31,7 +31,7 @@ def with_examples(signature: Signature, hits: Sequence[Hit], concepts: Concepts,
     )
 
 
-def describe(topic: Topic, bridge: Bridge, concepts: Concepts, citations: Citations) -> Signature:
+def describe(topic: Topic, bridge: BilingualSpace, concepts: Concepts, citations: Citations) -> Signature:
     """Concepts by their share of the sense's contexts times the log of how far that exceeds the corpus's."""
     columns, counts = np.unique(topic.matrix.indices, return_counts=True)
     shares = (topic.weights @ topic.matrix)[columns]

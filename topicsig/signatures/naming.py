@@ -8,7 +8,7 @@ import numpy as np
 from topicsig.language import english
 from topicsig.lexicon.entries import Entry, Meaning, meanings
 from topicsig.signatures.candidates import Usage
-from topicsig.signatures.translation import Bridge
+from topicsig.signatures.translation import BilingualSpace
 from topicsig.support.arrays import strongest, unit
 
 Entries = Mapping[str, list[Entry]]  # by Chinese word
@@ -31,7 +31,7 @@ def gloss_words(usage: Usage, entries: Entries) -> Counter[str]:
     return weights
 
 
-def name(usages: Sequence[Usage], bridge: Bridge, entries: Entries, taken: Collection[str]) -> str:
+def name(usages: Sequence[Usage], bridge: BilingualSpace, entries: Entries, taken: Collection[str]) -> str:
     """A common English word that the glosses offer, or that lies near, and whose other translations fit the group."""
     space, shares = bridge.space, 1 / (1 + np.arange(len(usages)))
     centre = unit(shares @ np.array([space.vector(usage.word) for usage in usages])).astype(np.float32)

@@ -7,14 +7,14 @@ import orjson
 from scipy import sparse
 
 from topicsig.signatures.space import Space
-from topicsig.signatures.translation import Bridge
+from topicsig.signatures.translation import BilingualSpace
 from topicsig.support.arrays import Floats
 
 _PART_BYTES = 1 << 22
 _ONE = 32767  # a vector's cells are from -1 to 1, and are kept as 16-bit fractions
 
 
-def pack(bridge: Bridge) -> Iterator[tuple[str, int, bytes]]:
+def pack(bridge: BilingualSpace) -> Iterator[tuple[str, int, bytes]]:
     """Each array's name, with its parts by number."""
     space, matrix = bridge.space, bridge.matrix
     head = space.words, bridge.lemmas, len(bridge.observed), space.vectors.shape[1], space.sentences
@@ -40,7 +40,7 @@ def _vectors(parts: Sequence[bytes], shape: tuple[int, int]) -> Floats:
     return cells.reshape(shape)
 
 
-def unpack(packed: Iterable[tuple[str, int, bytes]]) -> Bridge:
+def unpack(packed: Iterable[tuple[str, int, bytes]]) -> BilingualSpace:
     """What `pack` gave, in any order."""
     parts: dict[str, list[bytes]] = {}
     for name, _, data in sorted(packed):
@@ -50,7 +50,7 @@ def unpack(packed: Iterable[tuple[str, int, bytes]]) -> Bridge:
         np.frombuffer(bytearray().join(parts[name]), kind)
         for name, kind in (("frequencies", "<i8"), ("weights", "<f4"), ("columns", "<i4"), ("rows", "<i4"))
     )
-    return Bridge(
+    return BilingualSpace(
         Space(words, frequencies, _vectors(parts["vectors"], (len(words), dimensions)), sentences),
         _vectors(parts["observed"], (observed, dimensions)),
         lemmas,

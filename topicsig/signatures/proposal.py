@@ -14,7 +14,7 @@ from topicsig.lexicon.senses import Sense
 from topicsig.signatures import naming
 from topicsig.signatures.candidates import Usage
 from topicsig.signatures.naming import Entries
-from topicsig.signatures.translation import Bridge
+from topicsig.signatures.translation import BilingualSpace
 from topicsig.support.arrays import Floats, unit
 
 MOST_TRANSLATIONS = 4
@@ -48,7 +48,7 @@ def _fit(usage: Usage) -> float:
     return fit * (0.4 if marked else 1) / (1 + 0.4 * usage.rank)
 
 
-def candidates(usages: Sequence[Usage], bridge: Bridge, verbs: bool) -> list[Candidate]:
+def candidates(usages: Sequence[Usage], bridge: BilingualSpace, verbs: bool) -> list[Candidate]:
     """The best translations. One that is frequent and means little else makes the better query."""
     best: dict[str, Candidate] = {}
     for usage in usages:
@@ -68,17 +68,17 @@ def _strength(group: Group) -> float:
     return (1 if plain else 0.7) * sum(candidate.score / (1 + rank) for rank, candidate in enumerate(group))
 
 
-def _vector(usage: Usage, bridge: Bridge) -> Floats:
+def _vector(usage: Usage, bridge: BilingualSpace) -> Floats:
     """Characters help to place a rare word, but must not pull 鼠标 (the device) to 老鼠 (the animal)."""
     trust = bridge.frequency(usage.word) / 50
     return unit(trust * bridge.observed[bridge.space.positions[usage.word]] + bridge.space.vector(usage.word))
 
 
-def _centre(group: Group, bridge: Bridge) -> Floats:
+def _centre(group: Group, bridge: BilingualSpace) -> Floats:
     return unit(np.sum([score * _vector(usage, bridge) for usage, score in group], axis=0))
 
 
-def _clusters(found: Group, bridge: Bridge, entries: Entries) -> list[Group]:
+def _clusters(found: Group, bridge: BilingualSpace, entries: Entries) -> list[Group]:
     """Average-link clusters of translations that are used alike or glossed alike."""
     from scipy.cluster.hierarchy import fcluster, linkage
 
@@ -118,7 +118,7 @@ def _is_sense(group: Group, usages: Sequence[Usage]) -> bool:
     return any(len(usage.word) > 1 and usage.word[-1] in heads for usage, _ in group)
 
 
-def propose(usages: Sequence[Usage], bridge: Bridge, entries: Entries) -> list[Sense]:
+def propose(usages: Sequence[Usage], bridge: BilingualSpace, entries: Entries) -> list[Sense]:
     """Up to six senses of the usages' English word. Lone phrases, and then verbs, come in only to make up two."""
     for doubtful, verbs in (False, False), (True, False), (False, True):
         clusters = _clusters(candidates(usages, bridge, verbs), bridge, entries)
@@ -139,7 +139,7 @@ def propose(usages: Sequence[Usage], bridge: Bridge, entries: Entries) -> list[S
     return senses
 
 
-def frequent_nouns(bridge: Bridge, concepts: Concepts) -> list[str]:
+def frequent_nouns(bridge: BilingualSpace, concepts: Concepts) -> list[str]:
     """English nouns with several translations, by how frequent those are in the corpus."""
     weights: Counter[str] = Counter()
     translations: Counter[str] = Counter()

@@ -13,7 +13,7 @@ from topicsig.language import chinese, english
 from topicsig.lexicon.senses import Sense
 from topicsig.signatures.candidates import Usage
 from topicsig.signatures.space import Space
-from topicsig.signatures.translation import Bridge
+from topicsig.signatures.translation import BilingualSpace
 from topicsig.support.arrays import Floats, Sparse, strongest, unit
 
 THIN = 30  # contexts
@@ -49,7 +49,7 @@ def require_contexts(senses: Sequence[Sense], counts: Sequence[int], warn: Calla
 
 
 def synonyms(
-    senses: Sequence[Sense], anchors: Floats, usages: Sequence[Usage], bridge: Bridge, least: float
+    senses: Sequence[Sense], anchors: Floats, usages: Sequence[Usage], bridge: BilingualSpace, least: float
 ) -> list[list[Query]]:
     """For each sense, the word's other translations that mean little else and lie clearly nearest to it."""
     taken = {term for sense in senses for term in terms_of(sense)}
@@ -100,6 +100,6 @@ def context_matrix(hits: Sequence[Hit], space: Space, half_distance: float) -> S
     return matrix
 
 
-def context_vectors(matrix: Sparse, bridge: Bridge) -> Floats:
+def context_vectors(matrix: Sparse, bridge: BilingualSpace) -> Floats:
     """Each context's direction away from the corpus's average."""
     return unit(matrix @ bridge.space.vectors - matrix.sum(axis=1)[:, None] * bridge.centre)

@@ -10,7 +10,7 @@ from topicsig.progress import Progress
 from topicsig.signatures import space
 from topicsig.signatures.packing import pack, unpack
 from topicsig.signatures.space import build_space
-from topicsig.signatures.translation import Bridge
+from topicsig.signatures.translation import BilingualSpace
 from topicsig.store import Database
 
 TOLERATED_CHANGE = 0.1
@@ -30,7 +30,7 @@ def current_revision(database: Database, corpora: Corpora, lexicon: Lexicon) -> 
     return rows[0][0] if changed <= (TOLERATED_CHANGE * total if total > _ALWAYS_REBUILT else 0) else None
 
 
-def load_bridge(database: Database) -> Bridge:
+def load_bridge(database: Database) -> BilingualSpace:
     return unpack(database.query("SELECT name, part, data FROM space_arrays"))
 
 
@@ -54,7 +54,7 @@ def rebuild_space(database: Database, corpora: Corpora, index: Index, lexicon: L
         lexicon.words(),
         lambda done, words: progress.advance("Concept space: words", done, words),
     )
-    bridge = Bridge.join(built, lexicon.concepts())
+    bridge = BilingualSpace.join(built, lexicon.concepts())
     with database.transaction(write=True):
         [revision] = database.take_ids("space")
         for table in "space", "space_concepts", "space_arrays":

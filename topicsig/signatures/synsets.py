@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from topicsig.language.chinese import has_chinese
+from topicsig.language.chinese.words import has_chinese
 from topicsig.lexicon.entries import Entry
 from topicsig.lexicon.senses import Sense
-from topicsig.signatures.translation import Bridge
+from topicsig.signatures.translation import BilingualSpace
 
 
-def from_synsets(word: str, synsets: Sequence[Entry], members: Sequence[Entry], bridge: Bridge) -> list[Sense]:
+def from_synsets(word: str, synsets: Sequence[Entry], members: Sequence[Entry], bridge: BilingualSpace) -> list[Sense]:
     """A sense for each of the word's synsets that has Chinese lemmas of its own in the corpus. Nouns, if it has two."""
     senses: list[Sense] = []
     for synset in synsets:

@@ -11,7 +11,7 @@ from topicsig.signatures import retrieval
 from topicsig.signatures.candidates import Usage
 from topicsig.signatures.retrieval import Fetch, Query
 from topicsig.signatures.settings import Gathering
-from topicsig.signatures.translation import Bridge
+from topicsig.signatures.translation import BilingualSpace
 from topicsig.support.arrays import Floats, Sparse, softmax, strongest, unit
 
 _SYNONYM_SIMILARITY = 0.4
@@ -39,13 +39,13 @@ class _Gathered(NamedTuple):
     direct: int
 
 
-def _anchor(sense: Sense, queries: Sequence[Query], bridge: Bridge, settings: Gathering) -> Floats:
+def _anchor(sense: Sense, queries: Sequence[Query], bridge: BilingualSpace, settings: Gathering) -> Floats:
     """Where a sense lies before any context is read."""
     own = unit(np.sum([query.weight * bridge.space.vector(query.term) for query in queries], axis=0))
     return unit(own + settings.hints * unit(bridge.vectors(retrieval.hint_lemmas(sense)).sum(axis=0)))
 
 
-def _gather(sense: Sense, queries: list[Query], bridge: Bridge, fetch: Fetch, settings: Gathering) -> _Gathered:
+def _gather(sense: Sense, queries: list[Query], bridge: BilingualSpace, fetch: Fetch, settings: Gathering) -> _Gathered:
     hits: list[Hit] = []
     weights: list[float] = []
     seen: set[int] = set()
@@ -76,7 +76,7 @@ def _gather(sense: Sense, queries: list[Query], bridge: Bridge, fetch: Fetch, se
 
 
 def find_topics(
-    senses: Sequence[Sense], usages: Sequence[Usage], bridge: Bridge, fetch: Fetch, settings: Gathering
+    senses: Sequence[Sense], usages: Sequence[Usage], bridge: BilingualSpace, fetch: Fetch, settings: Gathering
 ) -> list[Topic]:
     senses = [sense._replace(translations=retrieval.terms_of(sense)) for sense in senses]
     queries = [[Query(term) for term in sense.translations] for sense in senses]

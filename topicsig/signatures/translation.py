@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from topicsig.language.chinese import FUNCTION_TAGS
+from topicsig.language.chinese.words import FUNCTION_TAGS
 from topicsig.lexicon.concepts import Concept
 from topicsig.signatures.space import Space
 from topicsig.support.arrays import Floats, Sparse
@@ -53,7 +53,7 @@ def widen(space: Space, words: Iterable[str]) -> Space:
 
 
 @dataclass(frozen=True)
-class Bridge:
+class BilingualSpace:
     """A concept space and a lexicon, joined."""
 
     space: Space  # widened

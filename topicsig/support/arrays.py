@@ -25,6 +25,12 @@ def softmax(scores: Floats) -> Floats:
     return powers / totals
 
 
+def distinct(numbers: Ints) -> Ints:
+    """In order. For whole numbers, sorting is several times as fast as `np.unique`."""
+    ordered = np.sort(numbers, axis=None)
+    return ordered.compress(np.diff(ordered, prepend=ordered[:1] - 1) != 0)
+
+
 def strongest(values: Floats | Ints, most: int) -> Ints:
     """Positions of the `most` highest values, highest first. The earlier position wins a tie."""
     if len(values) > most > 0:

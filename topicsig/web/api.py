@@ -15,8 +15,8 @@ from topicsig.corpus.contexts import Filters
 from topicsig.errors import NotFoundError, StackError, TopicsigError
 from topicsig.language.cleaning import printable
 from topicsig.lexicon.senses import MOST_SENSES, Sense, headword
-from topicsig.models.answers import Answer
 from topicsig.progress import Progress
+from topicsig.tagging.answers import Answer
 from topicsig.web.guard import Guard
 from topicsig.web.jobs import Job, Trainer
 from topicsig.workspace import Workspace
@@ -31,6 +31,7 @@ class Text(BaseModel):
     text: str = Field(max_length=MOST_CHARACTERS, description="Offsets in the answers count its code points.")
     method: str | None = None
     explain: bool = False
+    sentence: bool = False
     min_confidence: float = Field(0, ge=0, le=1)
 
 
@@ -41,6 +42,7 @@ class SenseInput(BaseModel):
     hints: list[str] = []
     prior: float | None = None
     synset: str = ""
+    pos: str = ""
 
 
 class Senses(BaseModel):
@@ -108,7 +110,11 @@ def create_app(workspace: Workspace, token: str | None = None) -> FastAPI:
         """Every occurrence of every trained word."""
         return _records(
             workspace.disambiguate(
-                body.text, method=body.method, explain=body.explain, min_confidence=body.min_confidence
+                body.text,
+                method=body.method,
+                explain=body.explain,
+                min_confidence=body.min_confidence,
+                sentence=body.sentence,
             )
         )
 

@@ -8,14 +8,15 @@ from typing import NamedTuple
 from topicsig.errors import NotFoundError, PartialError, TrainingError
 from topicsig.lexicon.inventory import short_name
 from topicsig.lexicon.senses import Sense, fingerprint
-from topicsig.models import label_storage, methods
+from topicsig.methods import table as methods
+from topicsig.models import label_storage
 from topicsig.models.label_storage import Label
 from topicsig.models.model import Model
 from topicsig.models.storage import Listing, list_models, load_dimensions, load_model, load_settings, save_model
 from topicsig.support.grouping import by_word
 from topicsig.workspace.learning import learn_again
-from topicsig.workspace.material import StoredMaterial
 from topicsig.workspace.resources import Resources
+from topicsig.workspace.training_data import StoredData
 from topicsig.workspace.workers import Job, train_all
 
 
@@ -74,12 +75,12 @@ def _draft(resources: Resources, change: Change, held: list[Sense], listings: Se
     return _Draft(change, held, renamed, outdated, labels, relabelled)
 
 
-def _commit(resources: Resources, material: StoredMaterial, draft: _Draft, trained: Sequence[Model]) -> None:
+def _commit(resources: Resources, data: StoredData, draft: _Draft, trained: Sequence[Model]) -> None:
     database, word = resources.database, draft.change.word
     models = [*draft.renamed, *trained]
     if draft.labels and (draft.relabelled or trained):
         instances = [label.instance for label in draft.labels]
-        models += learn_again(resources, material, instances, models, every=draft.relabelled)
+        models += learn_again(resources, data, instances, models, every=draft.relabelled)
     with database.transaction(write=True):
         if resources.inventory.all([word]).get(word, []) != draft.held:
             raise TrainingError(f"Another command changed the senses of {word!r} meanwhile. Look, and try again.")
@@ -91,7 +92,7 @@ def _commit(resources: Resources, material: StoredMaterial, draft: _Draft, train
 
 def change_senses(resources: Resources, changes: Sequence[Change], train: bool) -> list[Sense]:
     """The new senses. Each word changes whole or not at all."""
-    database, words, material = resources.database, [change.word for change in changes], StoredMaterial(resources)
+    database, words, data = resources.database, [change.word for change in changes], StoredData(resources)
     with database.transaction():
         held, listings = resources.inventory.all(words), by_word(list_models(database, words))
         involved = listings.keys() | label_storage.words(database)
@@ -104,16 +105,16 @@ def change_senses(resources: Resources, changes: Sequence[Change], train: bool) 
         draft = _draft(resources, change, held.get(change.word, []), listings.get(change.word, ()))
         settings = [(each.method, load_settings(database, each)) for each in draft.outdated if train]
         if any(own.get("adapted") for _, own in settings):
-            material.warn(f"{change.word!r} was adapted to your text. For its new senses, run `train --adapt` again.")
+            data.warn(f"{change.word!r} was adapted to your text. For its new senses, run `train --adapt` again.")
         return draft, Job(change.senses, [(method, methods.options_of(own)) for method, own in settings])
 
     used = {listing.method for change in waiting for listing in listings.get(change.word, ()) if not listing.labelled}
-    with closing(train_all(map(job, waiting), material, used, len(waiting) * train, None)) as outcomes:
+    with closing(train_all(map(job, waiting), data, used, len(waiting) * train, None)) as outcomes:
         for number, (draft, outcome) in enumerate(outcomes, 1):
             try:
                 if isinstance(outcome, Exception):
                     raise outcome
-                _commit(resources, material, draft, outcome)
+                _commit(resources, data, draft, outcome)
                 done[draft.change.word] = draft.change.senses
             except (TrainingError, NotFoundError) as error:
                 problems.append(

@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from topicsig.corpus.contexts import Filters, Hit, Search
 from topicsig.errors import UsageError
-from topicsig.language.chinese import has_chinese, is_content
+from topicsig.language import chinese, language_of
+from topicsig.language.chinese.words import is_content
 from topicsig.lexicon.inventory import choose
 from topicsig.lexicon.senses import Sense, headword
-from topicsig.models.occurrences import Instance
 from topicsig.support.grouping import batches
+from topicsig.text.occurrences import Instance
 from topicsig.workspace import tagging
 from topicsig.workspace.resources import Resources
 from topicsig.workspace.stored_models import in_use, load
@@ -42,9 +43,12 @@ class Count(NamedTuple):
 
 def _english_senses(resources: Resources, term: str, sense: str | None) -> list[Sense]:
     """The senses to go through, if the term is an English word that has some."""
-    if has_chinese(term) or not term.strip().isalnum():
+    try:
+        word = headword(term)
+    except UsageError:
         return []
-    word = term.strip().lower()
+    if language_of(word) is chinese:
+        return []
     senses = resources.inventory.of(word) if sense else resources.inventory.all([word]).get(word, [])
     if not senses and word.isalpha():
         resources.progress.warn(
@@ -81,7 +85,7 @@ def contexts(
     filters: Filters | None = None,
     method: str | None = None,
 ) -> Iterator[Context]:
-    """The passages that hold a Chinese term; or, for an English word, up to `limit` for each sense.
+    """The passages that hold a Chinese term; or, for an English word, up to `limit` for each sense. 0 is all.
 
     With `sense`, a Chinese word's passages are those that its learned model gives that sense.
     """
@@ -96,7 +100,7 @@ def contexts(
     return (
         context
         for name, hits in groups
-        for page in batches(islice(hits, limit), _PAGE)
+        for page in batches(islice(hits, limit or None), _PAGE)
         for context in _in_context(resources, page, name, gloss)
     )
 

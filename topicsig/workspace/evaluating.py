@@ -11,20 +11,21 @@ from topicsig.evaluation.gold import Gold
 from topicsig.evaluation.report import Evaluation
 from topicsig.evaluation.scores import Judged
 from topicsig.files.text import Location
+from topicsig.language import language_of
 from topicsig.lexicon.senses import headword
-from topicsig.models import methods
-from topicsig.models.labels import folds_of, labels_of
-from topicsig.models.material import Options
-from topicsig.models.occurrences import Instance
+from topicsig.methods import table as methods
+from topicsig.methods.labels import folds_of, labels_of
+from topicsig.methods.training_data import Options
 from topicsig.models.storage import list_models
-from topicsig.models.tagger import Tagger
 from topicsig.support.grouping import by_word
-from topicsig.workspace.material import StoredMaterial
+from topicsig.tagging.tagger import Tagger
+from topicsig.text.occurrences import Instance, Occurrences
 from topicsig.workspace.resources import Resources, as_list
 from topicsig.workspace.stored_models import in_use, load, no_model
+from topicsig.workspace.training_data import StoredData
 
 if TYPE_CHECKING:
-    from topicsig.models.naive_bayes import Trial
+    from topicsig.methods.naive_bayes import Trial
 
 Outcome = tuple[list[Judged], dict[str, dict[str, Any]]]
 
@@ -117,14 +118,14 @@ def _cross_validate(
 ) -> Outcome:
     if not 2 <= folds <= 100:
         raise UsageError("--folds must be from 2 to 100.")
-    material, groups, judged = StoredMaterial(resources), by_word(instances), []
+    data, groups, judged = StoredData(resources), by_word(instances), []
     for done, group in enumerate(groups.values(), 1):
         fold_of = folds_of(labels_of(group), folds, options.seed).tolist()
         found: dict[int, Judged] = {}
         for fold in set(fold_of):
             held = [number for number, own in enumerate(fold_of) if own == fold]
             if rest := [instance for instance, own in zip(group, fold_of, strict=True) if own != fold]:
-                tagger = Tagger.of([methods.learn(method, rest, material, options)])
+                tagger = Tagger.of([methods.learn(method, rest, data, options)])
                 found.update(zip(held, _judge(tagger, [group[n] for n in held], min_confidence), strict=True))
         judged += [found.get(number, Judged(instance, {})) for number, instance in enumerate(group)]
         resources.progress.advance("Cross-validating", done, len(groups))
@@ -135,11 +136,13 @@ def compare_feature_sets(
     resources: Resources, examples: Gold, *, key: Location | None = None, encoding: str | None = None, seed: int = 0
 ) -> "list[Trial]":
     """The cross-validated accuracy of `naive-bayes` for every word, feature set and window."""
-    from topicsig.models.naive_bayes import analyses, search
+    from topicsig.methods.naive_bayes import analyses, search
 
     groups = by_word(gold_data.load(examples, "train", key, encoding, resources.progress.warn))
     return [
         trial
         for word, group in groups.items()
-        for trial in search(word, list(analyses(group).values())[-1], labels_of(group), seed)
+        for trial in search(
+            word, list(analyses(Occurrences.of(group, language_of(word))).values())[-1], labels_of(group), seed
+        )
     ]

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 from topicsig.corpus.report import IngestReport
 from topicsig.errors import PartialError, StackError
-from topicsig.language.chinese import has_chinese
+from topicsig.language.chinese.words import has_chinese
 from topicsig.workspace.corpus import ingest_inputs
 from topicsig.workspace.inventory import count_senses
-from topicsig.workspace.material import StoredMaterial
 from topicsig.workspace.proposing import english_headword, senses_or_proposal
 from topicsig.workspace.resources import Resources, as_list
+from topicsig.workspace.training_data import StoredData
 
 
 def harvest(
@@ -30,9 +30,9 @@ def harvest(
     from topicsig.corpus.harvest import WIKIPEDIA, Page, Wiki
     from topicsig.corpus.inputs import text_input
 
-    progress, material = resources.progress, StoredMaterial(resources)
+    progress, data = resources.progress, StoredData(resources)
     wiki = Wiki(site or WIKIPEDIA, contact, progress)
-    senses = [s for word in as_list(words) for s in senses_or_proposal(resources, english_headword(word), material)]
+    senses = [s for word in as_list(words) for s in senses_or_proposal(resources, english_headword(word), data)]
     thin = (row for row in count_senses(resources, senses) if row["contexts"] < below)
     if not (terms := list(dict.fromkeys(term for row in thin for term in row["translations"]))):
         progress.warn(f"No sense has fewer than {below} contexts. Raise --below to harvest all the same.")

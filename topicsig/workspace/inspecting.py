@@ -1,5 +1,6 @@
 """What a model learned, and what it learned from."""
 
+import sys
 from collections.abc import Iterable, Iterator
 from itertools import count
 from typing import NamedTuple
@@ -8,8 +9,8 @@ from topicsig.errors import NotFoundError
 from topicsig.evaluation.formats import senseval
 from topicsig.lexicon.inventory import choose
 from topicsig.lexicon.senses import headword
-from topicsig.models.occurrences import Instance
 from topicsig.models.storage import list_models
+from topicsig.text.occurrences import Instance
 from topicsig.workspace.resources import Resources
 from topicsig.workspace.stored_models import load, no_model
 
@@ -58,12 +59,12 @@ def signature(
 def training_contexts(
     resources: Resources, word: str, *, sense: str | None = None, limit: int = 6000
 ) -> Iterator[TrainingContext]:
-    """Up to `limit` contexts of each sense, or of one, translated word by word as in the paper."""
-    from topicsig.models.context_group import content_words
+    """Up to `limit` contexts of each sense, or of one, translated word by word as in the paper. 0 is all."""
+    from topicsig.methods.context_group import content_words
 
     senses, search = resources.inventory.of(word), resources.search()
     for each in [senses[choose([s.sense for s in senses], sense, word)]] if sense else senses:
-        hits = search.distinct(each.translations, limit)
+        hits = search.distinct(each.translations, limit or sys.maxsize // 2)
         concepts = resources.lexicon.concepts(word for hit in hits for word in hit.words)
         for hit, (_, source) in zip(hits, resources.citations(hits), strict=True):
             before = content_words(hit._replace(words=hit.words[: hit.last]), concepts)

@@ -9,9 +9,9 @@ from topicsig.files.text import Location
 from topicsig.lexicon.inventory import choose
 from topicsig.lexicon.senses import Sense, checked_together, merged, read_senses
 from topicsig.workspace.changes import Change, change_senses
-from topicsig.workspace.material import StoredMaterial
 from topicsig.workspace.proposing import english_headword, propose
 from topicsig.workspace.resources import Resources, as_list
+from topicsig.workspace.training_data import StoredData
 
 
 def senses(resources: Resources, words: str | Iterable[str] = ()) -> list[Sense]:
@@ -90,7 +90,7 @@ def restore_senses(resources: Resources, word: str, *, train: bool = True) -> li
 def propose_senses(resources: Resources, word: str, *, source: str = "lexicon") -> list[Sense]:
     """Group a word's translations into senses. They are stored, unless the word has senses of your own."""
     word = english_headword(word)
-    proposed = propose(resources, word, StoredMaterial(resources), source)
+    proposed = propose(resources, word, StoredData(resources), source)
     if all(sense.proposed for sense in resources.inventory.all([word]).get(word, [])):
         change_senses(resources, [Change(word, proposed)], True)
     else:

@@ -7,15 +7,16 @@ from topicsig.evaluation import gold
 from topicsig.files.text import Location
 from topicsig.lexicon.inventory import choose
 from topicsig.lexicon.senses import headword
-from topicsig.models import label_storage, methods
-from topicsig.models.material import Options
+from topicsig.methods import table as methods
+from topicsig.methods.training_data import Options
+from topicsig.models import label_storage
 from topicsig.models.model import Model
-from topicsig.models.occurrences import Instance
 from topicsig.models.storage import delete_models, list_models, load_settings, save_model
 from topicsig.support.grouping import by_word
-from topicsig.workspace.material import StoredMaterial
+from topicsig.text.occurrences import Instance
 from topicsig.workspace.resources import Resources, as_list
 from topicsig.workspace.stored_models import Trained
+from topicsig.workspace.training_data import StoredData
 
 
 def learn(
@@ -33,20 +34,20 @@ def learn(
     With no `examples`, every word that has labels is learned again.
     """
     methods.module(method, methods.LABELLED)
-    database, material, trained = resources.database, StoredMaterial(resources), []
+    database, data, trained = resources.database, StoredData(resources), []
     if examples is None:
         groups: dict[str, list[Instance]] = {word: [] for word in sorted(label_storage.words(database))}
         if not groups:
             raise NotFoundError("No labels are stored. Run: topicsig learn GOLD")
     else:
-        groups = by_word(map(label_storage.storable, gold.load(examples, "train", key, encoding, material.warn)))
+        groups = by_word(map(label_storage.storable, gold.load(examples, "train", key, encoding, data.warn)))
     for word, given in groups.items():
         stored = label_storage.load(database, [word])
         if not stored:
             _spare_unstored_labels(resources, word, method, len(given))
         again = {instance[:4] for instance in given}
         kept = [label.instance for label in stored if label.instance[:4] not in again]
-        model = methods.learn(method, kept + given, material, options or Options())
+        model = methods.learn(method, kept + given, data, options or Options())
         with database.transaction(write=True):
             label_storage.remove(database, [label for label in stored if label.instance[:4] in again])
             label_storage.add(database, given)
@@ -67,13 +68,13 @@ def _spare_unstored_labels(resources: Resources, word: str, method: str, count: 
 
 
 def learn_again(
-    resources: Resources, material: StoredMaterial, instances: Sequence[Instance], drafts: Sequence[Model], every: bool
+    resources: Resources, data: StoredData, instances: Sequence[Instance], drafts: Sequence[Model], every: bool
 ) -> list[Model]:
     """A word's labelled models anew: `every` one, or those that build on one of its `drafts`. Nothing is stored."""
     database, bases = resources.database, {model.method for model in drafts if not model.labelled}
-    with material.seeing(drafts):
+    with data.seeing(drafts):
         return [
-            methods.learn(each.method, instances, material, methods.options_of(load_settings(database, each)))
+            methods.learn(each.method, instances, data, methods.options_of(load_settings(database, each)))
             for each in list_models(database, [instances[0].word])
             if each.labelled and (every or methods.BUILDS_ON.get(each.method) in bases)
         ]
@@ -105,7 +106,7 @@ def remove_labels(
     if not gone:
         raise NotFoundError(f"{word!r} has no such label. See: topicsig labels export {word}")
     rest = [label.instance for label in stored if label.number not in gone]
-    models = learn_again(resources, StoredMaterial(resources), rest, (), every=True) if rest else []
+    models = learn_again(resources, StoredData(resources), rest, (), every=True) if rest else []
     with database.transaction(write=True):
         label_storage.remove(database, gone.values())
         if not rest:

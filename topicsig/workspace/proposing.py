@@ -1,22 +1,22 @@
 """Senses for words that have none."""
 
 from topicsig.errors import NotFoundError, TrainingError, UsageError
-from topicsig.language.chinese import has_chinese
+from topicsig.language import chinese, language_of
 from topicsig.lexicon.senses import Sense, checked_together, headword
 from topicsig.support.grouping import by_word
-from topicsig.workspace.material import StoredMaterial
 from topicsig.workspace.resources import Resources
+from topicsig.workspace.training_data import StoredData
 
 SOURCES = ("lexicon", "wordnet")
 
 
 def english_headword(word: str) -> str:
-    if has_chinese(word := headword(word)):
+    if language_of(word := headword(word)) is chinese:
         raise UsageError(f"{word!r} is Chinese. Its senses come from labelled examples: run `topicsig learn GOLD`.")
     return word
 
 
-def propose(resources: Resources, word: str, material: StoredMaterial, source: str = "lexicon") -> list[Sense]:
+def propose(resources: Resources, word: str, data: StoredData, source: str = "lexicon") -> list[Sense]:
     from topicsig.signatures import proposal
     from topicsig.signatures.synsets import from_synsets, with_synsets
 
@@ -31,11 +31,11 @@ def propose(resources: Resources, word: str, material: StoredMaterial, source: s
                 f"No synset of {word!r} is known. Import Princeton WordNet 3.0 with `topicsig lexicon import`."
             )
         members = lexicon.synset_members(entry.synset for entry in synsets)
-        senses = from_synsets(word, synsets, members, material.bridge())
+        senses = from_synsets(word, synsets, members, data.bridge())
     else:
-        usages = material.usages(word)
+        usages = data.usages(word)
         entries = lexicon.entries({usage.word for usage in usages})
-        grouped = proposal.propose(usages, material.bridge(), by_word(entries)) if usages else []
+        grouped = proposal.propose(usages, data.bridge(), by_word(entries)) if usages else []
         senses = with_synsets(grouped, synsets, entries)
     if not senses:
         raise TrainingError(
@@ -57,9 +57,9 @@ def _store_first_proposal(resources: Resources, senses: list[Sense]) -> None:
             resources.inventory.put({word: senses})
 
 
-def senses_or_proposal(resources: Resources, word: str, material: StoredMaterial) -> list[Sense]:
+def senses_or_proposal(resources: Resources, word: str, data: StoredData) -> list[Sense]:
     if _needs_proposal(resources.inventory.all([word]).get(word, [])):
-        _store_first_proposal(resources, propose(resources, word, material))
+        _store_first_proposal(resources, propose(resources, word, data))
     return resources.inventory.of(word)
 
 
@@ -68,14 +68,14 @@ def ambiguous_nouns(resources: Resources, count: int) -> list[str]:
     from topicsig.signatures.proposal import frequent_nouns
 
     resources.search()
-    material = StoredMaterial(resources)
+    data = StoredData(resources)
     found: list[str] = []
-    for word in frequent_nouns(material.bridge(), material.concepts):
+    for word in frequent_nouns(data.bridge(), data.concepts):
         if len(found) >= count:
             break
         resources.progress.advance("Proposing senses", len(found), count)
         try:
-            senses = resources.inventory.all([word]).get(word) or propose(resources, word, material)
+            senses = resources.inventory.all([word]).get(word) or propose(resources, word, data)
         except TrainingError:
             continue
         if len(senses) > 1:

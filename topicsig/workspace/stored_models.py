@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from typing import NamedTuple, Self
 
 from topicsig.errors import NotFoundError, OutdatedError
-from topicsig.language.chinese import has_chinese
+from topicsig.language import chinese, language_of
 from topicsig.lexicon.senses import fingerprint, headword
-from topicsig.models import methods
+from topicsig.methods import table as methods
 from topicsig.models.model import Model
 from topicsig.models.storage import Listing, delete_models, list_models, load_model
 from topicsig.workspace.resources import Resources, as_list
@@ -26,7 +26,7 @@ class Trained(NamedTuple):
 
 
 def no_model(word: str, method: str | None) -> NotFoundError:
-    labelled = has_chinese(word) or method not in (None, *methods.UNLABELLED)
+    labelled = language_of(word) is chinese or method not in (None, *methods.UNLABELLED)
     command = ("learn GOLD" if labelled else f"train {word}") + (f" --method {method}" if method else "")
     return NotFoundError(f"{word!r} has no {method or 'trained'} model. Run: topicsig {command}")
 

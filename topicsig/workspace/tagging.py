@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 
 from topicsig.errors import OutdatedError
 from topicsig.files.text import Location
-from topicsig.models.answers import Answer
 from topicsig.models.model import Model
-from topicsig.models.tagger import Tagger
+from topicsig.tagging.answers import Answer
+from topicsig.tagging.documents import Texts
+from topicsig.tagging.tagger import Tagger
 from topicsig.workspace.resources import Resources, as_list
 from topicsig.workspace.stored_models import in_use, load
 
@@ -17,21 +18,25 @@ def tagger(resources: Resources, method: str | None = None, words: str | Iterabl
 
     def make() -> Tagger:
         listings = in_use(resources, method, words)
-        return Tagger(listings, lambda word, signatures: load(resources, listings[word], signatures))
+        return Tagger(
+            {word: each.language for word, each in listings.items()},
+            lambda word, signatures: load(resources, listings[word], signatures),
+        )
 
     return resources.cached("tagger", (resources.database.counter("models"), method, words), make)
 
 
 def disambiguate(
     resources: Resources,
-    texts: str | Iterable[str],
+    texts: Texts,
     *,
     method: str | None = None,
     explain: bool = False,
     min_confidence: float = 0,
+    sentence: bool = False,
 ) -> Iterator[Answer]:
-    """Every occurrence of a trained word in one text, or in each of many."""
-    return tagger(resources, method).tag(texts, explain=explain, min_confidence=min_confidence)
+    """Every occurrence of a trained word in one text, or in each of many. See `Tagger.tag`."""
+    return tagger(resources, method).tag(texts, explain=explain, min_confidence=min_confidence, sentence=sentence)
 
 
 def export(
@@ -46,7 +51,7 @@ def export(
 
     With `passages`, it also holds the corpus passages that `explain` shows, and the names of their files.
     """
-    from topicsig.models.portable import write_models
+    from topicsig.tagging.model_file import write_models
 
     def current() -> Iterator[Model]:
         listings, outdated = in_use(resources, method, words), 0

@@ -8,16 +8,17 @@ from topicsig.errors import InputError, PartialError, TrainingError, UsageError
 from topicsig.evaluation import gold
 from topicsig.files.folders import as_paths
 from topicsig.files.text import Location, open_text
-from topicsig.models import label_storage, methods
-from topicsig.models.material import Options
+from topicsig.methods import table as methods
+from topicsig.methods.training_data import Options
+from topicsig.models import label_storage
 from topicsig.models.model import Model
 from topicsig.models.storage import list_models, save_model
 from topicsig.support.processes import check_workers
 from topicsig.workspace.learning import learn_again
-from topicsig.workspace.material import StoredMaterial
 from topicsig.workspace.proposing import english_headword, senses_or_proposal
 from topicsig.workspace.resources import Resources, as_list
 from topicsig.workspace.stored_models import Trained
+from topicsig.workspace.training_data import StoredData
 from topicsig.workspace.workers import Job, train_all
 
 
@@ -31,18 +32,18 @@ def read_vocabulary(path: Location, encoding: str | None = None) -> list[str]:
     return words
 
 
-def _store(resources: Resources, material: StoredMaterial, model: Model) -> None:
+def _store(resources: Resources, data: StoredData, model: Model) -> None:
     """With it, any model that the word's labels build on it."""
     database = resources.database
     labelled = [listing for listing in list_models(database, [model.word]) if listing.labelled]
     instances = [label.instance for label in label_storage.load(database, [model.word])] if labelled else []
-    learned = learn_again(resources, material, instances, [model], every=False) if instances else []
+    learned = learn_again(resources, data, instances, [model], every=False) if instances else []
     with database.transaction(write=True):
         save_model(database, model)
         for each in learned:
             save_model(database, each, newest=False)
     if labelled:
-        material.warn(
+        data.warn(
             f"{model.word!r} has labels, so its {labelled[-1].method} model stays in use. "
             f"To go without them, run: topicsig models remove {model.word} --method {labelled[-1].method}"
         )
@@ -64,11 +65,11 @@ def train(
     Many words are shared among `workers` processes, of about 0.5 GB each.
     If some words cannot be trained, the others still are, and then `PartialError` names them.
     """
-    from topicsig.models.adaptation import collect
+    from topicsig.methods.adaptation import collect
 
     methods.module(method, methods.UNLABELLED)  # an unknown method or a missing extra fails before any work
     check_workers(workers)
-    material, problems, wanted = StoredMaterial(resources), [], []
+    data, problems, wanted = StoredData(resources), [], []
     for word in as_list(words):
         try:
             wanted.append(english_headword(word))
@@ -85,19 +86,19 @@ def train(
         for word in wanted:
             resources.progress.advance("Training", len(trained) + len(failed), len(wanted))
             if paths and not unlabelled[word]:
-                material.warn(f"{word!r} is not in the text to adapt to, so it is trained without.")
+                data.warn(f"{word!r} is not in the text to adapt to, so it is trained without.")
             try:
-                senses = senses_or_proposal(resources, word, material)
+                senses = senses_or_proposal(resources, word, data)
                 yield word, Job(senses, [(method, options or Options())], unlabelled.get(word, ()))
             except TrainingError as error:
                 failed[word] = error
 
-    with closing(train_all(jobs(), material, [method], len(wanted), workers)) as outcomes:
+    with closing(train_all(jobs(), data, [method], len(wanted), workers)) as outcomes:
         for word, outcome in outcomes:
             if isinstance(outcome, Exception):
                 failed[word] = outcome
             else:
-                _store(resources, material, outcome[0])
+                _store(resources, data, outcome[0])
                 trained.append(Trained.of(outcome[0]))
     resources.progress.advance("Training", len(wanted), len(wanted))
     if problems := problems + [str(failed[word]) for word in wanted if word in failed]:

@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 from topicsig.errors import TrainingError
 from topicsig.lexicon.senses import Sense
-from topicsig.models import methods
-from topicsig.models.material import Options
+from topicsig.methods import table as methods
+from topicsig.methods.training_data import Options
 from topicsig.models.model import Model
-from topicsig.models.occurrences import Instance
 from topicsig.progress import Progress
 from topicsig.settings import Settings
 from topicsig.support.processes import Ticket, enough_workers, in_order
-from topicsig.workspace.material import StoredMaterial
+from topicsig.text.occurrences import Instance
 from topicsig.workspace.resources import Resources
+from topicsig.workspace.training_data import StoredData
 
 WORDS_PER_WORKER = 15  # fewer do not repay its start
 _MOST_WORKERS = 6  # each takes 0.5 GB
@@ -40,26 +40,26 @@ class _Warnings(Progress):
         self.messages.append(message)
 
 
-def _train(material: StoredMaterial, job: Job) -> Outcome:
+def _train(data: StoredData, job: Job) -> Outcome:
     try:
-        return [methods.train(name, job.senses, material, options, job.unlabelled) for name, options in job.methods]
+        return [methods.train(name, job.senses, data, options, job.unlabelled) for name, options in job.methods]
     except TrainingError as error:
         return error
 
 
 def _worker(settings: Settings) -> Callable[[Job], tuple[Outcome, list[str]]]:
     warnings = _Warnings()
-    material = StoredMaterial(Resources(settings, warnings), builds=False)
+    data = StoredData(Resources(settings, warnings), builds=False)
 
     def work(job: Job) -> tuple[Outcome, list[str]]:
         warnings.messages = []
-        return _train(material, job), warnings.messages
+        return _train(data, job), warnings.messages
 
     return work
 
 
 def train_all(
-    jobs: Iterable[tuple[Ticket, Job]], material: StoredMaterial, used: Collection[str], words: int, workers: int | None
+    jobs: Iterable[tuple[Ticket, Job]], data: StoredData, used: Collection[str], words: int, workers: int | None
 ) -> Generator[tuple[Ticket, Outcome], None, None]:
     """Each job's models, or why it has none, in order. `used` names their methods, and `words` counts them."""
     table = [methods.UNLABELLED[name] for name in used]
@@ -67,12 +67,12 @@ def train_all(
         alone = words < 2 * WORDS_PER_WORKER or not table or any(method.uses_every_core for method in table)
         workers = 1 if alone else min(enough_workers(), words // WORDS_PER_WORKER, _MOST_WORKERS)
     if workers == 1:
-        yield from ((ticket, _train(material, job)) for ticket, job in jobs)
+        yield from ((ticket, _train(data, job)) for ticket, job in jobs)
         return
     if any(method.needs_space for method in table):
-        material.bridge()  # built here, once
-    with closing(in_order(jobs, partial(_worker, material.settings), workers)) as results:
+        data.bridge()  # built here, once
+    with closing(in_order(jobs, partial(_worker, data.settings), workers)) as results:
         for ticket, (outcome, warnings) in results:
             for message in warnings:
-                material.warn(message)
+                data.warn(message)
             yield ticket, outcome

@@ -1,9 +1,9 @@
 """Corpus formats. Each is a module with `recognise(file)` and `read(file, field)`."""
 
 from collections.abc import Iterator
-from typing import IO, Protocol
+from typing import IO, Protocol, cast
 
-from topicsig.corpus.documents import Item, ReadOptions
+from topicsig.corpus.documents import Item, ReadOptions, Records
 from topicsig.corpus.formats import (
     conllu,
     gigaword,
@@ -46,6 +46,13 @@ FORMATS: dict[str, Format] = {
     "segmented": segmented,
     "text": text,
 }
+
+
+class RecordFormat(Format, Protocol):
+    def records(self, file: TextFile, field: str | None) -> Records: ...
+
+
+RECORD_FORMATS = cast(list[RecordFormat], [format for format in FORMATS.values() if hasattr(format, "records")])
 
 
 def check_options(options: ReadOptions) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import count, islice
 from typing import Any
 
-from topicsig.corpus.documents import Item, check_size, from_records
+from topicsig.corpus.documents import Item, Records, check_size, from_records, is_text_field
 from topicsig.corpus.formats.json_lines import DECODER
 from topicsig.errors import InputError
 from topicsig.files.text import TextFile
@@ -46,14 +46,20 @@ def _values(file: TextFile) -> Iterator[Any]:
             yield value
 
 
-def _records(file: TextFile) -> Iterator[Any]:
+def _unwrapped(file: TextFile) -> Iterator[Any]:
     """An object such as `{"data": [{...}, ...]}` stands for the records in it."""
     for value in _values(file):
         fields = value.values() if isinstance(value, dict) and not file.head.startswith("[") else ()
         lists = [field for field in fields if isinstance(field, list) and field and isinstance(field[0], dict)]
-        bare = not any(isinstance(field, str) and not field.isascii() for field in fields)
+        bare = not any(isinstance(field, str) and not field.isascii() for field in fields) and not any(
+            map(is_text_field, value if fields else ())
+        )
         yield from lists[0] if len(lists) == 1 and bare else [value]
 
 
+def records(file: TextFile, field: str | None) -> Records:
+    return zip(map("record {}".format, count(1)), _unwrapped(file), strict=False)
+
+
 def read(file: TextFile, field: str | None) -> Iterator[Item]:
-    return from_records(zip(map("record {}".format, count(1)), _records(file), strict=False), field)
+    return from_records(records(file, field), field)

@@ -3,9 +3,8 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import Any
 
-from topicsig.corpus.documents import Item, Unreadable, from_records
+from topicsig.corpus.documents import Item, Records, Unreadable, from_records
 from topicsig.files.text import TextFile
 
 # Not orjson, which refuses lone surrogates. Not strict, since people's files hold raw tabs.
@@ -19,7 +18,7 @@ def recognise(file: TextFile) -> bool:
     return (file.suffix in (".jsonl", ".ndjson") and not file.head.startswith("[")) or (bool(whole) and not one_object)
 
 
-def _records(file: TextFile) -> Iterator[tuple[str, Any] | Unreadable]:
+def records(file: TextFile, field: str | None) -> Records:
     for number, line in enumerate(file.lines(), 1):
         # Files joined with `cat` keep their byte order marks.
         if line := line.strip("\ufeff \t\n\0\x1a"):
@@ -32,4 +31,4 @@ def _records(file: TextFile) -> Iterator[tuple[str, Any] | Unreadable]:
 
 
 def read(file: TextFile, field: str | None) -> Iterator[Item]:
-    return from_records(_records(file), field)
+    return from_records(records(file, field), field)

@@ -2,9 +2,8 @@
 
 import io
 from collections.abc import Iterator
-from typing import Any
 
-from topicsig.corpus.documents import Item, from_records
+from topicsig.corpus.documents import Item, Records, from_records
 from topicsig.errors import InputError
 from topicsig.files.streams import Allowance
 from topicsig.files.text import TextFile
@@ -14,7 +13,7 @@ def recognise(file: TextFile) -> bool:
     return file.sample.startswith(b"PAR1")
 
 
-def _records(file: TextFile) -> Iterator[tuple[str, Any]]:
+def records(file: TextFile, field: str | None) -> Records:
     import pyarrow
     import pyarrow.parquet
 
@@ -32,4 +31,4 @@ def _records(file: TextFile) -> Iterator[tuple[str, Any]]:
 
 
 def read(file: TextFile, field: str | None) -> Iterator[Item]:
-    return from_records(_records(file), field)
+    return from_records(records(file, field), field)

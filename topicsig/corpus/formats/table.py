@@ -1,24 +1,26 @@
 """CSV and TSV, with or without a header."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
-from topicsig.corpus.documents import Item, Unreadable, from_records, is_text_field
+from topicsig.corpus.documents import Item, Records, Unreadable, from_records, is_text_field
 from topicsig.files.tables import HEADER_ROWS, first_rows, split_rows
 from topicsig.files.text import TextFile
 
+_NAME = re.compile(r" *(?!\d+$)(?:[\w#/()%.:-]{1,39}+ ?){0,3}(?<!\.)", re.ASCII)
+
 
 def _header(rows: list[tuple[int, list[str]]], field: str | None = None) -> tuple[int, list[str]] | None:
-    """The row that names a text column, or else a full first row that is unlike the Chinese below it."""
+    """The row that names a text column, or else a full first row that has only names in it."""
     for line, row in rows:
         if any(is_text_field(cell) or cell.strip() == field for cell in row):
             return line, row
     width = Counter(len(row) for _, row in rows).most_common(1)[0][0] if rows else 0
     full = ((line, row) for line, row in rows if len(row) == width and sum(map(bool, row)) >= min(2, width))
     line, row = next(full, (0, []))
-    return (line, row) if row and all(cell.isascii() and len(cell) < 40 for cell in row) else None
+    return (line, row) if row and all(map(_NAME.fullmatch, row)) else None
 
 
 @dataclass(frozen=True)
@@ -34,9 +36,9 @@ class Table:
         return len(cells) > 1 and any(map(is_text_field, cells))
 
     def read(self, file: TextFile, field: str | None) -> Iterator[Item]:
-        return from_records(self._records(file, field), field)
+        return from_records(self.records(file, field), field)
 
-    def _records(self, file: TextFile, field: str | None) -> Iterator[tuple[str, Any] | Unreadable]:
+    def records(self, file: TextFile, field: str | None) -> Records:
         def fit(separator: str) -> tuple[bool, int]:
             rows = [row for _, row in first_rows(file, separator, HEADER_ROWS)]
             widths = Counter(len(row) for row in rows if len(row) > 1)
@@ -45,7 +47,7 @@ class Table:
         separator = max(self.separators, key=fit)
         start, header = _header(first_rows(file, separator, HEADER_ROWS), field) or (0, [])
         names = [name.strip() for name in header]
-        for line, row in split_rows(file.lines(newline=""), separator):
+        for line, row in split_rows(file.lines(newline=""), separator, f'{separator} "' in file.head):
             if line <= start or row == header:
                 continue
             names = names or [str(number + 1) for number in range(len(row))]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from topicsig.errors import InputError
 from topicsig.files.text import TextFile, open_text
-from topicsig.models.occurrences import Instance
+from topicsig.text.occurrences import Instance
 
 
 def recognise(file: TextFile) -> bool:

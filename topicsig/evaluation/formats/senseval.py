@@ -10,7 +10,8 @@ from topicsig.errors import InputError
 from topicsig.files.text import TextFile
 from topicsig.language import chinese
 from topicsig.language.cleaning import visible
-from topicsig.models.occurrences import Analysed, Instance
+from topicsig.language.tokens import Analysed
+from topicsig.text.occurrences import Instance
 
 _TAG = re.compile(r"<!--(?:[^<]{0,2000}?)-->|<(/?)([A-Za-z][\w:.-]{0,40})((?:\s[^<>]{0,2000})?)/?>")
 _ATTRIBUTE = re.compile(r"""\b(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")

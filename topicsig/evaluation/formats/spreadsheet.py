@@ -7,14 +7,17 @@ from topicsig.errors import InputError
 from topicsig.files.tables import HEADER_ROWS, column_name, read_table
 from topicsig.files.text import TextFile
 from topicsig.language import chinese, english
+from topicsig.language.classes import split_item
 from topicsig.language.cleaning import visible
-from topicsig.models.occurrences import Instance
+from topicsig.language.english.morphology import is_form
+from topicsig.text.occurrences import Instance
 
 _COLUMNS = {
     "sentence": ("text", "context", "example", "句子", "例句"),
     "sense": ("label", "sense id", "senseid", "answer", "义项"),
     "word": ("lemma", "target", "item", "词", "单词"),
     "id": (),
+    "pos": ("part of speech", "词性"),
 }
 # The less ambiguous marks first: a sentence may have brackets of its own.
 _MARKS = [
@@ -36,7 +39,7 @@ def has_header(file: TextFile, columns: Sequence[str] = ("sentence", "sense")) -
 
 
 def _is_form(text: str, word: str) -> bool:
-    return chinese.normalise(text) == chinese.normalise(word) or word.lower() in english.headwords(text.lower())
+    return chinese.normalise(text) == chinese.normalise(word) or is_form(text, word.lower())
 
 
 def _target(sentence: str, word: str) -> tuple[str, int, int] | None:
@@ -51,21 +54,27 @@ def _target(sentence: str, word: str) -> tuple[str, int, int] | None:
                 found.start(),
                 found.start() + len(head),
             )
-    pattern = re.escape(chinese.normalise(word)) if chinese.has_chinese(word) else r"[^\W_]+"
+    pattern = (
+        re.escape(chinese.normalise(word))
+        if chinese.has_chinese(word)
+        else r"\b" + "[ -]".join([r"[^\W_]+"] * len(re.split("[ -]", word)))
+    )
     spans = [
-        found.span() for found in re.finditer(pattern, chinese.normalise(sentence)) if word and _is_form(found[0], word)
+        found.span(1)
+        for found in re.finditer(f"(?=({pattern}))", chinese.normalise(sentence))
+        if word and _is_form(found[1], word)
     ]
     return (sentence, *spans[0]) if len(spans) == 1 else None
 
 
 def read(file: TextFile) -> Iterator[Instance]:
     for line, cells in read_table(file, _COLUMNS, ("sentence", "sense")):
-        word = visible(cells["word"])
+        word, pos = split_item(visible(cells["word"]))
         if not (target := _target(visible(cells["sentence"]), word)):
             raise InputError(
                 f"line {line} needs exactly one target. Mark it like [[this]], under the columns sentence and sense."
             )
         text, start, end = target
-        word = word or english.lemma(text[start:end].lower())
+        word = word or " ".join(map(english.lemma, text[start:end].lower().split()))
         senses = [sense for sense in map(str.strip, cells["sense"].split("|")) if sense]
-        yield Instance(word, text, start, end, senses, cells["id"] or f"{word}.{line}", word)
+        yield Instance(word, text, start, end, senses, cells["id"] or f"{word}.{line}", word, pos=cells["pos"] or pos)

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from topicsig.errors import InputError
 from topicsig.files.text import CHINESE, Location, TextFile, open_text
-from topicsig.language.chinese import has_chinese, normalise
+from topicsig.language.chinese.words import has_chinese, normalise
 from topicsig.language.cleaning import visible
 from topicsig.lexicon.entries import Entry
 from topicsig.lexicon.formats import cedict, ecdict, princeton, two_columns, wordnet

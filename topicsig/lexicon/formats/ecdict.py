@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from topicsig.files.tables import column_name, split_rows
 from topicsig.files.text import TextFile
-from topicsig.language.chinese import all_chinese
+from topicsig.language.chinese.words import all_chinese
 from topicsig.lexicon.entries import Entry
 
 _NOTE = re.compile(r"^\s*[a-z]+\.|\[[^\[\]]*\]|[(（〔<][^()（）〔〕<>]*[)）〕>]")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from topicsig.errors import InputError
 from topicsig.files.tables import read_table
 from topicsig.files.text import TextFile
-from topicsig.language.chinese import has_chinese
+from topicsig.language.chinese.words import has_chinese
 from topicsig.lexicon.entries import Entry, split_list
 
 _COLUMNS = {

@@ -1,4 +1,4 @@
-"""English tokens, lemmas and stop words."""
+"""English words as features: one lemma for each token, whatever its context. Stored models depend on these."""
 
 import re
 import unicodedata
@@ -34,17 +34,6 @@ def _fold(code: int) -> int:
 
 _FOLDED = bytes(map(_fold, range(256)))
 _BRITISH = re.compile(r"(?<=..)(tre|fence)$|(?<=...)(our|isation)$|(?<=....)(ise|mme)$")
-# Plurals that the lemmatiser reads as another word's form. "Planes" must never be of "plan".
-_PLURALS = [
-    (re.compile(ending), stem)
-    for ending, stem in [
-        ("(?:(?<=l)|(?<=ea))ves$", "f"),
-        ("(?<=i)ves$", "fe"),
-        ("(?:(?<=ss|ch|sh)|(?<=x))es$", ""),
-        ("(?<=[sx])es$", "is"),
-        ("(?<!s)s$", ""),
-    ]
-]
 _AMERICAN = {"our": "or", "isation": "ization", "tre": "ter", "fence": "fense", "ise": "ize", "mme": "m"}
 
 
@@ -59,25 +48,22 @@ def tokens(text: str) -> list[str]:
 
 @lru_cache(maxsize=1 << 18)
 def lemma(token: str) -> str:
-    from simplemma import is_known, lemmatize
+    from simplemma import lemmatize
 
     if token.isdigit():
         return NUMBER
     if token in STOP_WORDS or len(token) < 3:
         return token
     found = lemmatize(token, "en").lower()
-    found = found if found.isascii() and found.isalpha() else token
-    # CC-CEDICT spells the American way.
-    american = _BRITISH.sub(lambda ending: _AMERICAN[ending[0]], found)
-    return american if american != found and is_known(american, "en") else found
+    return american(found if found.isascii() and found.isalpha() else token)
 
 
-def headwords(token: str) -> list[str]:
-    """The words that a token may be a form of, likeliest first: "leaves" is of "leave" or "leaf"."""
-    found = lemma(token)
-    if found == token:
-        return [token]
-    return [token, found, *(ending.sub(stem, token) for ending, stem in _PLURALS if ending.search(token))]
+def american(word: str) -> str:
+    """With a regular British ending spelled the American way, as CC-CEDICT does."""
+    from simplemma import is_known
+
+    spelled = _BRITISH.sub(lambda ending: _AMERICAN[ending[0]], word)
+    return spelled if spelled != word and is_known(spelled, "en") else word
 
 
 def split_compound(token: str, head: str) -> list[str]:

@@ -8,12 +8,11 @@ import numpy as np
 from scipy import sparse
 
 from topicsig.corpus.contexts import Hit
-from topicsig.errors import TrainingError, UsageError
+from topicsig.errors import TrainingError
 from topicsig.lexicon.concepts import Concept
 from topicsig.lexicon.senses import Sense
-from topicsig.models.material import Material, Options
+from topicsig.methods.training_data import Options, TrainingData
 from topicsig.models.model import Dimension, Model
-from topicsig.models.occurrences import Instance
 from topicsig.signatures import retrieval
 from topicsig.signatures.description import EXAMPLES, with_examples
 from topicsig.signatures.records import SIGNATURE_LENGTH, Signature
@@ -62,16 +61,14 @@ def _counts(rows: Sequence[Sequence[int]], width: int) -> Sparse:
     return matrix
 
 
-def train(senses: Sequence[Sense], material: Material, options: Options, unlabelled: Sequence[Instance]) -> Model:
-    if unlabelled:
-        raise UsageError("context-group follows the paper, which does not adapt. Use --method topical.")
+def train(senses: Sequence[Sense], data: TrainingData, options: Options) -> Model:
     word = senses[0].word
     cap, window, dimensions = options.cap or CAP, options.window or WINDOW, options.dimensions or DIMENSIONS
 
     # 1 to 3
-    hits = [material.fetch(retrieval.terms_of(sense), cap) for sense in senses]
-    retrieval.require_contexts(senses, list(map(len, hits)), material.warn)
-    concepts = material.concepts(chain.from_iterable(hit.words for own in hits for hit in own))
+    hits = [data.fetch(retrieval.terms_of(sense), cap) for sense in senses]
+    retrieval.require_contexts(senses, list(map(len, hits)), data.warn)
+    concepts = data.concepts(chain.from_iterable(hit.words for own in hits for hit in own))
     contexts = [[content_words(hit, concepts, window) for hit in own] for own in hits]
 
     # 4: Chinese words with the same translations are one concept.
@@ -111,7 +108,7 @@ def train(senses: Sequence[Sense], material: Material, options: Options, unlabel
         np.zeros(len(senses)),
         vectors,
         [
-            with_examples(_signature(own, concepts), found[:EXAMPLES], material.concepts, material.citations)
+            with_examples(_signature(own, concepts), found[:EXAMPLES], data.concepts, data.citations)
             for own, found in zip(contexts, hits, strict=True)
         ],
         dimensions=[

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Protocol
 from topicsig.corpus.contexts import Hit
 from topicsig.errors import UsageError
 from topicsig.lexicon.concepts import Concept
+from topicsig.lexicon.entries import Entry
 from topicsig.models.model import Model
 from topicsig.signatures.candidates import Usage
 from topicsig.signatures.settings import Gathering, Weighting
 
 if TYPE_CHECKING:  # it brings in scipy
-    from topicsig.signatures.translation import Bridge
+    from topicsig.signatures.translation import BilingualSpace
 
 FEATURE_SETS = ("A1", "A2", "B1", "B2")
 
@@ -38,17 +39,19 @@ class Options:
             raise UsageError(f"The feature set must be one of {', '.join(FEATURE_SETS)}, or best.")
 
 
-class Material(Protocol):
+class TrainingData(Protocol):
     def fetch(self, terms: Sequence[str], limit: int, clues: Sequence[str] = ()) -> list[Hit]: ...
 
     def citations(self, hits: Sequence[Hit]) -> list[tuple[str, str]]:
         """Each hit's corpus and source."""
 
+    def entries(self, words: Iterable[str]) -> list[Entry]: ...
+
     def usages(self, word: str) -> list[Usage]: ...
 
     def concepts(self, words: Iterable[str]) -> dict[str, Concept]: ...
 
-    def bridge(self) -> "Bridge":
+    def bridge(self) -> "BilingualSpace":
         """Its space is empty when no corpus has been ingested."""
 
     def unlabelled(self, word: str, method: str) -> Model | None:

@@ -6,14 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from topicsig.language.chinese import all_chinese
-from topicsig.models import neighbours
-from topicsig.models.labels import Labels, folds_of, labels_of
-from topicsig.models.material import FEATURE_SETS, Material, Options
+from topicsig.language.chinese.words import all_chinese
+from topicsig.language.tokens import Analysed
+from topicsig.methods.labels import Labels, folds_of, labels_of
+from topicsig.methods.training_data import FEATURE_SETS, Options, TrainingData
 from topicsig.models.model import Model
-from topicsig.models.occurrences import Analysed, Instance, Occurrences
-from topicsig.models.windows import Vocabulary
 from topicsig.support.arrays import Floats, Ints, Sparse, feature_matrix
+from topicsig.text.occurrences import Instance, Occurrences, has_context
 
 WINDOWS = (1, 2, 3, 4, 5, 10, 20, 30, 40, 50)
 FOLDS = 5
@@ -110,10 +109,10 @@ def best(trials: Sequence[Trial]) -> Trial:
     return min(trials, key=lambda trial: (-trial.accuracy, trial.window, trial.feature_set))
 
 
-def analyses(instances: Sequence[Instance]) -> dict[str, list[Analysed]]:
+def analyses(occurrences: Occurrences) -> dict[str, list[Analysed]]:
     """The examples by our segmenter and, last, by their file's words and tags where all have them."""
-    found = {"": neighbours.analyse(Occurrences.of(instances, Vocabulary()))}
-    if len(given := [instance.given for instance in instances if instance.given]) == len(instances):
+    found = {"": occurrences.analyses()}
+    if len(given := list(filter(None, occurrences.given))) == len(occurrences):
         found[GIVEN] = given
     return found
 
@@ -121,21 +120,21 @@ def analyses(instances: Sequence[Instance]) -> dict[str, list[Analysed]]:
 def extract(occurrences: Occurrences, settings: dict[str, Any]) -> list[dict[str, float]]:
     """Text with its own tags meets the weights learned from such tags, and other text those from ours."""
     rows, tags = [], set(settings["tags"])
-    for number, context in enumerate(neighbours.analyse(occurrences)):
+    for number, context in enumerate(occurrences.analyses()):
         given = occurrences.given[number] if occurrences.given else None
         if given and sum(tag in tags for tag in given.tags) < 0.75 * len(given.tags):
             given = None  # another tag set than the training file's
         prefix = GIVEN if given else ""
-        found = features(given or context, *settings["choices"][prefix]) if neighbours.has_context(context) else []
+        found = features(given or context, *settings["choices"][prefix]) if has_context(context) else []
         rows.append({prefix + feature: 1.0 for feature in found})
     return rows
 
 
-def learn(instances: Sequence[Instance], material: Material, options: Options) -> Model:
+def learn(occurrences: Occurrences, instances: Sequence[Instance], data: TrainingData, options: Options) -> Model:
     word, labels = instances[0].word, labels_of(instances)
     names: list[str] = []
     weights, choices = [], {}
-    for prefix, contexts in analyses(instances).items():
+    for prefix, contexts in analyses(occurrences).items():
         trials = [
             t for t in search(word, contexts, labels, options.seed) if options.feature_set in ("best", t.feature_set)
         ]

@@ -7,10 +7,15 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from topicsig.language.classes import NAME, NOUN
 from topicsig.models.model import Model
-from topicsig.models.occurrences import Occurrences
-from topicsig.models.windows import BAG, KINDS, Vocabulary
-from topicsig.support.arrays import Floats, Ints
+from topicsig.support.arrays import Floats
+from topicsig.text.occurrences import Occurrences
+from topicsig.text.windows import BAG, KINDS, FeatureRows
+
+LEAST_FIT = 0.05  # below this chance that any sense has its part of speech, an occurrence gets none
+_MISTYPED = 0.1
+_FLOOR = 1e-4
 
 
 class Scores(NamedTuple):
@@ -23,42 +28,33 @@ class Scorer(Protocol):
     def __call__(self, occurrences: Occurrences) -> Scores: ...
 
 
-class Scratch:
-    """One table from feature ids to a model's rows, lent to each model in turn.
-
-    A table for each model would take memory in proportion to words times models.
-    """
-
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self.vocabulary = vocabulary
-        self._table = np.zeros(0, np.int32)
-
-    def rows(self, model_ids: Ints, ids: Ints) -> Ints:
-        """For each id, its place among `model_ids` counted from 1, or 0."""
-        if len(self._table) < (size := len(self.vocabulary.ids.words) * KINDS):
-            self._table = np.zeros(2 * size, np.int32)
-        self._table[model_ids] = np.arange(1, len(model_ids) + 1, dtype=np.int32)
-        try:
-            return self._table.take(ids)
-        finally:
-            self._table[model_ids] = 0
+def class_weights(chances: Floats, classes: Floats) -> tuple[Floats, Floats]:
+    """What the occurrences' parts of speech add to each sense's score, and the chance that any sense fits them."""
+    fits = chances[:, None, :] * classes
+    # A name is often typed without its capital, and a noun with one.
+    either = np.maximum(
+        fits.sum(axis=2), _MISTYPED * (chances[:, None, [NOUN, NAME]] * classes[:, [NAME, NOUN]]).sum(axis=2)
+    )
+    weights = np.log(np.minimum(either, 1) + _FLOOR)
+    return weights - weights.max(axis=1, keepdims=True), (chances * classes.any(axis=0)).sum(axis=1)
 
 
 class WindowScorer:
-    def __init__(self, model: Model, scratch: Scratch) -> None:
-        self._scratch, self._bias, self._decay = scratch, model.bias, model.settings.get("decay", True)
-        self._ids = scratch.vocabulary.encode(model.features)
+    def __init__(self, model: Model, feature_rows: FeatureRows) -> None:
+        self._feature_rows, self._bias, self._decay = feature_rows, model.bias, model.settings.get("decay", True)
+        self._ids = feature_rows.encode(model.features)
         self._weights = np.vstack([np.zeros((1, len(model.senses)), np.float32), model.weights])
 
     def __call__(self, occurrences: Occurrences) -> Scores:
         windows = occurrences.windows
-        assert windows is not None
-        rows, values = self._scratch.rows(self._ids, windows.ids), windows.values(self._decay)
+        rows, values = self._feature_rows.rows(self._ids, windows.ids), windows.values(self._decay)
         weights = self._weights.take(rows, axis=0)
 
         def terms(number: int) -> tuple[list[str], Floats]:
-            words = list(map(self._scratch.vocabulary.word, windows.ids[number, :-1].tolist()))
-            return words, (weights[number] * values[number, :, None])[:-1]
+            words = occurrences.tokens.vocabulary.words()
+            return [words[n] for n in (windows.ids[number, :-1] // KINDS).tolist()], (
+                weights[number] * values[number, :, None]
+            )[:-1]
 
         return Scores((values[:, None, :] @ weights)[:, 0] + self._bias, rows[:, BAG].max(axis=1) > 0, terms)
 

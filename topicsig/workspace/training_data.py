@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from topicsig.corpus.contexts import Hit, Search
 from topicsig.errors import NotFoundError, TrainingError
 from topicsig.lexicon.concepts import Concept
+from topicsig.lexicon.entries import Entry
 from topicsig.models.model import Model
 from topicsig.models.storage import list_models
 from topicsig.signatures.candidates import Usage, usages
@@ -16,16 +17,17 @@ from topicsig.workspace.resources import Resources
 from topicsig.workspace.stored_models import is_current, load
 
 if TYPE_CHECKING:
-    from topicsig.signatures.translation import Bridge
+    from topicsig.signatures.translation import BilingualSpace
 
 
-class StoredMaterial:
+class StoredData:
     """For one job: it sees the corpora and the concept space as they are at its start."""
 
     def __init__(self, resources: Resources, builds: bool = True) -> None:
         """Unless it `builds`, it takes the concept space that is stored, however old."""
         self._resources, self._builds, self.settings = resources, builds, resources.settings
         self._drafts: Sequence[Model] = ()
+        self._usages: tuple[str, list[Usage]] = "", []  # the last word's
         self._warned: set[str] = set()
 
     @cached_property
@@ -42,9 +44,14 @@ class StoredMaterial:
         """Models get passed around, so they name a file without the user's folders."""
         return self._resources.citations(hits, folders=False)
 
+    def entries(self, words: Iterable[str]) -> list[Entry]:
+        return self._resources.lexicon.entries(words)
+
     def usages(self, word: str) -> list[Usage]:
-        entries = self._resources.lexicon.holding(word)
-        return usages(word, entries, self.concepts(entry.word for entry in entries))
+        if self._usages[0] != word:
+            entries = self._resources.lexicon.holding(word)
+            self._usages = word, usages(word, entries, self.concepts(entry.word for entry in entries))
+        return self._usages[1]
 
     @cached_property
     def _concepts(self) -> dict[str, Concept | None]:
@@ -57,11 +64,11 @@ class StoredMaterial:
             held |= dict.fromkeys(missing) | self._resources.lexicon.concepts(missing)
         return {word: concept for word in wanted if (concept := held[word])}
 
-    def bridge(self) -> "Bridge":
+    def bridge(self) -> "BilingualSpace":
         return self._bridge
 
     @cached_property
-    def _bridge(self) -> "Bridge":
+    def _bridge(self) -> "BilingualSpace":
         from topicsig.signatures import storage
 
         resources = self._resources

@@ -12,24 +12,24 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from topicsig.errors import UsageError
-from topicsig.language.chinese import has_chinese, normalise
-from topicsig.language.cleaning import visible
+from topicsig.language import chinese
+from topicsig.language.chinese.words import normalise
 from topicsig.lexicon.senses import Sense, given_priors
-from topicsig.models import adaptation, topical
-from topicsig.models.labels import INTERCEPT, labels_of, logistic_regression
-from topicsig.models.material import Material, Options
+from topicsig.methods import adaptation, topical
+from topicsig.methods.labels import INTERCEPT, labels_of, logistic_regression
+from topicsig.methods.scoring import Scorer, Scores, WindowScorer
+from topicsig.methods.training_data import Options, TrainingData
 from topicsig.models.model import Model
-from topicsig.models.occurrences import Instance, Occurrences
-from topicsig.models.scoring import Scorer, Scores, WindowScorer
-from topicsig.models.windows import BAG, Vocabulary
 from topicsig.signatures.topics import Topic
-from topicsig.signatures.translation import Bridge
+from topicsig.signatures.translation import BilingualSpace
 from topicsig.support import extras
 from topicsig.support.arrays import Floats, Sparse, strongest, unit
+from topicsig.text.occurrences import Instance, Occurrences
+from topicsig.text.windows import BAG
 
 extras.require("neural", "torch", "transformers")
 
-from topicsig.models.transformer import Identity, Snippet, Transformer, identify, load  # noqa: E402
+from topicsig.methods.transformer import Identity, Snippet, Transformer, identify, load  # noqa: E402
 
 ENCODERS = {
     "masked": "google-bert/bert-base-uncased",
@@ -39,8 +39,7 @@ ENCODERS = {
 }
 # Chosen on CoarseWSD's and SemEval-2007's training files.
 WEIGHTS = {"topical": 0.15, "substitutes": 0.8, "english": 1.8, "multilingual": 1.3}
-WORDS = {"substitutes": 40, "sentence": 15, "target": 15}  # on each side, in English
-CHARACTERS = 40  # on each side, in Chinese
+WORDS = {"substitutes": 40, "sentence": 15, "target": 15}  # on each side
 _CONTEXTS = 80
 _PHRASES = 30
 _SPREAD = 60  # the labelled examples' mean squared length: higher is a weaker penalty
@@ -75,14 +74,7 @@ def _signal(kind: str, role: str, options: Options) -> Signal:
 
 
 def _snippets(occurrences: Occurrences, words: int) -> list[Snippet]:
-    def window(left: str, target: str, right: str) -> Snippet:
-        if occurrences.windows is None:
-            left, target, right = (normalise(visible(part)) for part in (left, target, right))
-            return left[-CHARACTERS:], target, right[:CHARACTERS]
-        before, after = " ".join(left.split()[-words:]), " ".join(right.split()[:words])
-        return before + " " * left[-1:].isspace(), target, " " * right[:1].isspace() + after
-
-    return [window(*snippet) for snippet in occurrences.snippets()]
+    return [occurrences.language.clip(snippet, words) for snippet in occurrences.snippets()]
 
 
 class EncoderScorer:
@@ -101,8 +93,11 @@ class EncoderScorer:
         return scores._replace(values=values, usable=np.array(usable) & _has_content(occurrences))
 
 
+scorer = EncoderScorer
+
+
 def _has_content(occurrences: Occurrences) -> Any:
-    return True if occurrences.windows is None else occurrences.windows.values()[:, BAG].any(axis=1)
+    return occurrences.windows.values()[:, BAG].any(axis=1)
 
 
 def _contrasts(groups: Sequence[Floats]) -> Floats:
@@ -116,17 +111,17 @@ def _chinese_contexts(topic: Topic) -> list[Snippet]:
     return [(text[max(0, start - 20) : start], text[start:end], text[end : end + 20]) for text, start, end in spans]
 
 
-def _phrases(model: Model, sense: int, bridge: Bridge) -> list[Snippet]:
+def _phrases(model: Model, sense: int, bridge: BilingualSpace) -> list[Snippet]:
     """The word after each of the English words that most mark the sense: "marsh crane"."""
     margins = model.weights[:, sense] - np.delete(model.weights, sense, axis=1).max(axis=1)
     shares = np.array([bridge.english_background[bridge.rows[f]] if f in bridge.rows else 0 for f in model.features])
     return [(f"{model.features[row]} ", model.word, "") for row in strongest(margins * shares**0.15, _PHRASES)]
 
 
-def train(senses: Sequence[Sense], material: Material, options: Options, unlabelled: Sequence[Instance]) -> Model:
-    usages = material.usages(senses[0].word)
-    topics = topical.gather(senses, usages, material, options)
-    base = topical.weigh(senses, topics, usages, material, options)
+def train(senses: Sequence[Sense], data: TrainingData, options: Options) -> Model:
+    usages = data.usages(senses[0].word)
+    topics = topical.gather(senses, usages, data, options)
+    base = topical.weigh(senses, topics, usages, data, options)
     signals = [
         _signal(*pair, options)
         for pair in (("substitutes", "masked"), ("sentence", "english"), ("sentence", "multilingual"))
@@ -137,12 +132,11 @@ def train(senses: Sequence[Sense], material: Material, options: Options, unlabel
     padded = np.vstack([base.weights, np.zeros(len(senses))])
     vectors = [
         WEIGHTS["substitutes"] * padded[[rows.get(lemma, -1) for lemma in masked.lemmas]].T,
-        WEIGHTS["english"]
-        * _contrasts([english.embed(_phrases(base, n, material.bridge())) for n in range(len(senses))]),
+        WEIGHTS["english"] * _contrasts([english.embed(_phrases(base, n, data.bridge())) for n in range(len(senses))]),
         WEIGHTS["multilingual"] * _contrasts([multilingual.embed(_chinese_contexts(topic)) for topic in topics]),
     ]
     keep_prior = given_priors(senses) is not None
-    model = replace(
+    return replace(
         base,
         method="encoder",
         settings=base.settings | {"signals": [[kind, list(encoder)] for kind, encoder in signals]},
@@ -150,21 +144,24 @@ def train(senses: Sequence[Sense], material: Material, options: Options, unlabel
         bias=base.bias * (1 if keep_prior else WEIGHTS["topical"]),
         vectors=np.hstack(vectors),
     )
+
+
+def adapt(model: Model, instances: Sequence[Instance], keep_prior: bool) -> Model:
     adapted = adaptation.adapt(
-        model, unlabelled[:_MOST_ADAPTED], keep_prior, lambda m, s: EncoderScorer(m, WindowScorer(m, s))
+        model, instances[:_MOST_ADAPTED], keep_prior, lambda m, s: EncoderScorer(m, WindowScorer(m, s))
     )
-    return replace(adapted, vectors=adaptation.ANCHOR * model.vectors) if unlabelled else model
+    return model if adapted is model else replace(adapted, vectors=adaptation.ANCHOR * model.vectors)
 
 
-def learn(instances: Sequence[Instance], material: Material, options: Options) -> Model:
+def learn(occurrences: Occurrences, instances: Sequence[Instance], data: TrainingData, options: Options) -> Model:
     word, labels = instances[0].word, labels_of(instances)
-    signal = _signal("target", "chinese" if has_chinese(word) else "masked", options)
-    vectors = signal(Occurrences.of(instances, Vocabulary()), word)
+    signal = _signal("target", "chinese" if occurrences.language is chinese else "masked", options)
+    vectors = signal(occurrences, word)
     centred = vectors - vectors.mean(axis=0)
     scale = _SPREAD * len(centred) / max(float((centred**2).sum()), 1e-6)
     duals = logistic_regression(scale * centred @ centred.T + INTERCEPT**2, labels)
     weights = scale * centred.T @ duals
-    settings: dict[str, Any] = {"features": "linear" if has_chinese(word) else "window", "examples": len(instances)}
+    settings: dict[str, Any] = {"features": "window", "examples": len(instances)}
     settings["signals"] = [[signal.kind, list(signal.encoder)]]
     bias = INTERCEPT**2 * duals.sum(axis=0) - vectors.mean(axis=0) @ weights
     return Model(word, "encoder", labels.senses, settings, [], np.zeros(0), bias, weights.T)

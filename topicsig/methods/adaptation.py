@@ -1,4 +1,4 @@
-"""Adapting a model to unlabelled English: the domain's own words, and how common each sense is there.
+"""Adapting a model to unlabelled text: the domain's own words, and how common each sense is there.
 
 The model labels the occurrences softly, a ridge regression learns those labels, and both label again.
 Each occurrence is relabelled by the regression fitted without it, so that no error confirms itself.
@@ -10,12 +10,13 @@ from dataclasses import replace
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from topicsig.language import english
+from topicsig.language import LANGUAGES, language_of
+from topicsig.language.cleaning import visible
+from topicsig.methods.scoring import LEAST_FIT, Scorer, WindowScorer, class_weights
 from topicsig.models.model import Model
-from topicsig.models.occurrences import Instance, Occurrences, context_starts, spans_of
-from topicsig.models.scoring import Scorer, Scratch, WindowScorer
-from topicsig.models.windows import Tokens, Vocabulary
 from topicsig.support.arrays import Floats, Sparse, softmax
+from topicsig.text.occurrences import Instance, Occurrences
+from topicsig.text.windows import FeatureRows
 
 MOST_OCCURRENCES = 3000  # the regression takes time cubic in this
 _MOST_IN_MEMORY = 400_000
@@ -27,34 +28,32 @@ _SHARPNESS = 1.5
 _ROUNDS = 6
 
 
-def collect(blocks: Iterable[tuple[str, bool]], words: Sequence[str]) -> dict[str, list[Instance]]:
+def collect(parts: Iterable[tuple[str, bool]], words: Sequence[str]) -> dict[str, list[Instance]]:
     """A sample of each word's distinct occurrences, whatever their order.
 
-    With each block of text comes whether its lines are contexts of their own.
+    With each part of the text comes whether its lines are contexts of their own.
     """
     found: dict[str, dict[int, Instance]] = {word: {} for word in words}
     most = max(200, min(MOST_OCCURRENCES, _MOST_IN_MEMORY // len(words)))
-    vocabulary = Vocabulary(words)
-    for text, lines in blocks:
-        tokens = Tokens(text, vocabulary)
-        hits = np.flatnonzero(tokens.targets >= 0)
-        bounds = np.array([*context_starts(text, lines), len(text) + 1])
-        spans = spans_of(tokens.starts[hits], tokens.ends[hits], bounds)
-        for number, (left, form, right) in zip(
-            tokens.targets[hits], Occurrences(text, spans, None).snippets(), strict=True
-        ):
+    readers = []
+    for language in dict.fromkeys(map(language_of, words)):
+        numbers = {word: number for number, word in enumerate(words) if language_of(word) is language}
+        readers.append((language, vocabulary := language.vocabulary(), language.finder(numbers, vocabulary)))
+    for (text, lines), (language, vocabulary, find) in ((part, reader) for part in parts for reader in readers):
+        reading = find(tokens := language.read([text], vocabulary, lines))
+        snippets = Occurrences.found(language, tokens, reading).snippets()
+        for number, (left, form, right) in zip(reading.words.tolist(), snippets, strict=True):
             word = words[number]
-            key = xxh3_64_intdigest(english.fold(left + form + right).strip(), len(left))
+            key = xxh3_64_intdigest(visible(left + form + right).lower().encode(), len(left))
             found[word][key] = Instance(word, left + form + right, len(left), len(left + form))
             if len(found[word]) > 2 * most:
                 found[word] = dict(sorted(found[word].items())[:most])
     return {word: [instance for _, instance in sorted(kept.items())[:most]] for word, kept in found.items()}
 
 
-def design(occurrences: Occurrences, vocabulary: Vocabulary, word: str) -> tuple[list[str], Sparse, Floats]:
-    """The features of English occurrences, their values, and a scale for each that favours the telling ones."""
-    assert occurrences.windows is not None
-    names, matrix = occurrences.windows.matrix(vocabulary)
+def design(occurrences: Occurrences, word: str) -> tuple[list[str], Sparse, Floats]:
+    """The occurrences' features, their values, and a scale for each that favours the telling ones."""
+    names, matrix = occurrences.windows.matrix(occurrences.tokens.vocabulary)
     holders = np.bincount(matrix.indices, minlength=len(names))
     scale = np.log(matrix.shape[0] / holders + 1) / 4 * [0.5 if " " in name else name != word for name in names]
     return names, matrix, scale * (holders > 1)
@@ -82,18 +81,18 @@ def adapt(
     model: Model,
     instances: Sequence[Instance],
     keep_prior: bool,
-    scorer: Callable[[Model, Scratch], Scorer] = WindowScorer,
+    scorer: Callable[[Model, FeatureRows], Scorer] = WindowScorer,
 ) -> Model:
-    if not instances:
+    occurrences = Occurrences.of(instances, LANGUAGES[model.language])
+    occurrences = occurrences.take(np.flatnonzero(class_weights(occurrences.chances, model.classes)[1] >= LEAST_FIT))
+    if not len(occurrences):
         return model
-    scratch = Scratch(Vocabulary())
-    occurrences = Occurrences.of(instances, scratch.vocabulary)
-    names, matrix, scale = design(occurrences, scratch.vocabulary, model.word)
+    names, matrix, scale = design(occurrences, model.word)
     scaled = (matrix * scale).tocsr()
-    first = scorer(model, scratch)(occurrences).values
+    first = scorer(model, FeatureRows(occurrences.tokens.vocabulary))(occurrences).values
     duals, bias = self_train(first, (scaled @ scaled.T).toarray(), keep_prior)
     used = np.flatnonzero(scale)
     features, weights = model.plus([names[n] for n in used], ((scaled.T @ duals) * scale[:, None])[used], ANCHOR)
-    settings = model.settings | {"adapted": len(instances)}
+    settings = model.settings | {"adapted": len(occurrences)}
     bias += (1 if keep_prior else ANCHOR) * model.bias
     return replace(model, settings=settings, features=features, weights=weights, bias=bias)

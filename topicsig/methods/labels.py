@@ -1,14 +1,22 @@
 """Labelled examples as a matrix, their folds, and logistic regression on them."""
 
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
-from topicsig.models.occurrences import Instance
+from topicsig.language import Language
+from topicsig.language.classes import OTHER, PARTS_OF_SPEECH, named
+from topicsig.models.model import Model
 from topicsig.support.arrays import Floats, Ints, softmax
+from topicsig.text.occurrences import Instance, Occurrences
 
 INTERCEPT = 3.0  # the value of the feature that every example has
+_PLAUSIBLE = 0.3  # the chance of a part of speech that an example may have
+_STRAY = 0.03  # a part of speech of fewer of a sense's examples is the tagger's mistake
 
 
 class Labels(NamedTuple):
@@ -20,6 +28,26 @@ def labels_of(instances: Sequence[Instance], senses: Sequence[str] = ()) -> Labe
     senses = list(senses) or sorted({sense for instance in instances for sense in instance.senses})
     holds = np.array([[sense in instance.senses for sense in senses] for instance in instances], float)
     return Labels(senses, holds / holds.sum(axis=1, keepdims=True))
+
+
+def apart_by_pos(instances: Sequence[Instance]) -> list[Instance]:
+    """Where `bank.n` and `bank.v` use one label, it names two senses. `with_pos` gives them their name back."""
+    uses = {(sense, each.pos) for each in instances for sense in each.senses if each.pos}
+    shared = {sense for sense, count in Counter(sense for sense, _ in uses).items() if count > 1}
+    return [i._replace(senses=[f"{s}\0{i.pos}" if s in shared else s for s in i.senses]) for i in instances]
+
+
+def with_pos(model: Model, instances: Sequence[Instance], language: Language) -> Model:
+    """A sense has the parts of speech that it had, and those of its examples: as given, or else as tagged."""
+    chances, shares = Occurrences.of(instances, language).chances, labels_of(instances, model.senses).shares
+    guessed = np.array([not each.pos for each in instances])[:, None]
+    seen = shares.T @ (chances > _PLAUSIBLE) > _STRAY * shares.sum(axis=0)[:, None]
+    seen |= shares.T @ ((chances == 1) & ~guessed) > 0
+    pos = [
+        "" if row[OTHER] else named(" ".join([held, *compress(PARTS_OF_SPEECH, row)]))
+        for held, row in zip(model.pos, seen, strict=True)
+    ]
+    return replace(model, senses=[sense.partition("\0")[0] for sense in model.senses], pos=pos)
 
 
 def folds_of(labels: Labels, count: int, seed: int) -> Ints:

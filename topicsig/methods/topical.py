@@ -7,20 +7,19 @@ import numpy as np
 
 from topicsig.language import english
 from topicsig.lexicon.senses import Sense, given_priors
-from topicsig.models.adaptation import adapt
-from topicsig.models.material import Material, Options
+from topicsig.methods import adaptation
+from topicsig.methods.training_data import Options, TrainingData
 from topicsig.models.model import Model
-from topicsig.models.occurrences import Instance
 from topicsig.signatures import retrieval
 from topicsig.signatures.candidates import Usage
 from topicsig.signatures.description import describe
 from topicsig.signatures.settings import Weighting
 from topicsig.signatures.topics import Topic, find_topics
-from topicsig.signatures.translation import Bridge
+from topicsig.signatures.translation import BilingualSpace
 from topicsig.support.arrays import Floats, softmax, strongest, unit
 
 
-def first_order(topics: Sequence[Topic], bridge: Bridge, smoothing: float) -> Floats:
+def first_order(topics: Sequence[Topic], bridge: BilingualSpace, smoothing: float) -> Floats:
     """The log of how much more often each lemma's translations occur in a sense's contexts than in the corpus."""
     ratios = []
     for topic in topics:
@@ -32,14 +31,14 @@ def first_order(topics: Sequence[Topic], bridge: Bridge, smoothing: float) -> Fl
     return np.stack(ratios, axis=1)
 
 
-def second_order(contrasts: Floats, bridge: Bridge, focus: float) -> Floats:
+def second_order(contrasts: Floats, bridge: BilingualSpace, focus: float) -> Floats:
     """How near each lemma's translations lie to each sense. A soft maximum lets the fitting translation speak."""
     nearness: Floats = np.log(bridge.mixture @ np.exp(focus * (bridge.space.vectors @ contrasts.T))) / focus
     return nearness
 
 
 def phrases(
-    senses: Sequence[Sense], usages: Sequence[Usage], contrasts: Floats, bridge: Bridge, settings: Weighting
+    senses: Sequence[Sense], usages: Sequence[Usage], contrasts: Floats, bridge: BilingualSpace, settings: Weighting
 ) -> dict[str, Floats]:
     """Weights from set phrases: "interest rate" is 利息率, which lies near 利息 and holds it."""
     found: dict[str, Floats] = {}
@@ -57,7 +56,7 @@ def phrases(
     return found
 
 
-def _bias(senses: Sequence[Sense], topics: Sequence[Topic], bridge: Bridge, settings: Weighting) -> Floats:
+def _bias(senses: Sequence[Sense], topics: Sequence[Topic], bridge: BilingualSpace, settings: Weighting) -> Floats:
     """The user's priors; or else a slight lean to the senses whose translations are common."""
     if (given := given_priors(senses)) is not None:
         return np.log(given)
@@ -67,17 +66,17 @@ def _bias(senses: Sequence[Sense], topics: Sequence[Topic], bridge: Bridge, sett
     return np.log(np.array(counts, np.float64) + 10) * settings.prior
 
 
-def gather(senses: Sequence[Sense], usages: Sequence[Usage], material: Material, options: Options) -> list[Topic]:
+def gather(senses: Sequence[Sense], usages: Sequence[Usage], data: TrainingData, options: Options) -> list[Topic]:
     settings = replace(options.gathering, cap=options.cap or options.gathering.cap)
-    topics = find_topics(senses, usages, material.bridge(), material.fetch, settings)
-    retrieval.require_contexts(senses, [topic.direct for topic in topics], material.warn)
+    topics = find_topics(senses, usages, data.bridge(), data.fetch, settings)
+    retrieval.require_contexts(senses, [topic.direct for topic in topics], data.warn)
     return topics
 
 
 def weigh(
-    senses: Sequence[Sense], topics: Sequence[Topic], usages: Sequence[Usage], material: Material, options: Options
+    senses: Sequence[Sense], topics: Sequence[Topic], usages: Sequence[Usage], data: TrainingData, options: Options
 ) -> Model:
-    bridge, settings, word = material.bridge(), options.weighting, senses[0].word
+    bridge, settings, word = data.bridge(), options.weighting, senses[0].word
     vectors = np.array([topic.vector for topic in topics], np.float32)
     contrasts = unit(vectors - vectors.mean(axis=0))
     weights = settings.second_order * second_order(contrasts, bridge, settings.focus)
@@ -105,11 +104,13 @@ def weigh(
         np.vstack([*extra.values(), weights[kept]]),
         _bias(senses, topics, bridge, settings),
         vectors,
-        [describe(topic, bridge, material.concepts, material.citations) for topic in topics],
+        [describe(topic, bridge, data.concepts, data.citations) for topic in topics],
     )
 
 
-def train(senses: Sequence[Sense], material: Material, options: Options, unlabelled: Sequence[Instance]) -> Model:
-    usages = material.usages(senses[0].word)
-    model = weigh(senses, gather(senses, usages, material, options), usages, material, options)
-    return adapt(model, unlabelled, keep_prior=given_priors(senses) is not None)
+def train(senses: Sequence[Sense], data: TrainingData, options: Options) -> Model:
+    usages = data.usages(senses[0].word)
+    return weigh(senses, gather(senses, usages, data, options), usages, data, options)
+
+
+adapt = adaptation.adapt

@@ -7,22 +7,27 @@ from itertools import combinations
 from typing import Any, NamedTuple
 
 from topicsig.errors import InputError, TrainingError, UsageError
-from topicsig.language.chinese import normalise
+from topicsig.language import language_of
+from topicsig.language.chinese.words import normalise
 from topicsig.lexicon.senses import Sense, fingerprint, given_priors
-from topicsig.models.material import Material, Options
+from topicsig.methods.labels import apart_by_pos, with_pos
+from topicsig.methods.scoring import NamedScorer, Scorer, WindowScorer
+from topicsig.methods.training_data import Options, TrainingData
 from topicsig.models.model import Model
-from topicsig.models.occurrences import Instance
-from topicsig.models.scoring import NamedScorer, Scorer, Scratch, WindowScorer
+from topicsig.signatures.candidates import parts_of_speech
+from topicsig.text.occurrences import Instance, Occurrences
+from topicsig.text.windows import FeatureRows
 
 
 class Method(NamedTuple):
     module: str
     needs_space: bool = True
     uses_every_core: bool = False
+    adds_scores: bool = False  # its module has `scorer`, which adds to the scores of the features
 
 
-_ENCODER = Method("encoder", uses_every_core=True)
-# Their modules have `train`.
+_ENCODER = Method("encoder", uses_every_core=True, adds_scores=True)
+# Their modules have `train`, and may have `adapt`.
 UNLABELLED = {"topical": Method("topical"), "context-group": Method("context_group", False), "encoder": _ENCODER}
 # Their modules have `learn`.
 LABELLED = {"linear": Method("linear"), "naive-bayes": Method("naive_bayes", False), "encoder": _ENCODER}
@@ -39,7 +44,7 @@ def check(method: str | None, table: dict[str, Method] = UNLABELLED | LABELLED) 
 
 def module(method: str, table: dict[str, Method]) -> Any:
     check(method, table)
-    return import_module(f"topicsig.models.{table[method].module}")
+    return import_module(f"topicsig.methods.{table[method].module}")
 
 
 def _with_options(model: Model, options: Options) -> Model:
@@ -73,29 +78,43 @@ def _check_senses(senses: Sequence[Sense], warn: Callable[[str], None]) -> None:
 
 
 def train(
-    method: str, senses: Sequence[Sense], material: Material, options: Options, unlabelled: Sequence[Instance] = ()
+    method: str, senses: Sequence[Sense], data: TrainingData, options: Options, unlabelled: Sequence[Instance] = ()
 ) -> Model:
-    _check_senses(senses, material.warn)
-    model: Model = module(method, UNLABELLED).train(senses, material, options, unlabelled)
-    model = replace(model, inventory=fingerprint(senses), synsets=[sense.synset for sense in senses])
+    _check_senses(senses, data.warn)
+    method_module = module(method, UNLABELLED)
+    if unlabelled and not hasattr(method_module, "adapt"):
+        raise UsageError(f"{method} follows its paper, which does not adapt. Use --method topical.")
+    model: Model = method_module.train(senses, data, options)
+    entries = data.entries(normalise(translation) for sense in senses for translation in sense.translations)
+    model = replace(
+        model,
+        inventory=fingerprint(senses),
+        synsets=[sense.synset for sense in senses],
+        pos=[parts_of_speech(sense, data.usages(sense.word), entries) for sense in senses],
+        glosses=[sense.gloss for sense in senses],
+    )
+    if unlabelled:
+        model = method_module.adapt(model, unlabelled, keep_prior=given_priors(senses) is not None)
     return _with_options(model, options)
 
 
-def learn(method: str, instances: Sequence[Instance], material: Material, options: Options) -> Model:
+def learn(method: str, instances: Sequence[Instance], data: TrainingData, options: Options) -> Model:
     word, senses = instances[0].word, {sense for instance in instances for sense in instance.senses}
     if len(instances) > MOST_EXAMPLES or len(senses) > MOST_LABELS:
         raise InputError(f"{word!r} may have up to {MOST_EXAMPLES:,} examples and {MOST_LABELS} senses. Give a sample.")
-    model: Model = module(method, LABELLED).learn(instances, material, options)
+    instances, language = apart_by_pos(instances), language_of(word)
+    model: Model = module(method, LABELLED).learn(Occurrences.of(instances, language), instances, data, options)
+    model = with_pos(replace(model, language=language.CODE), instances, language)
     if len(model.senses) < 2:
-        material.warn(f"All examples of {word!r} have one sense, so its model gives no other.")
+        data.warn(f"All examples of {word!r} have one sense, so its model gives no other.")
     return _with_options(model, options)
 
 
-def scorer_for(model: Model, scratch: Scratch) -> Scorer:
+def scorer_for(model: Model, feature_rows: FeatureRows) -> Scorer:
+    """A model names the kind of its features, which is `window` or a labelled method's name."""
     kind = model.settings["features"]
     scorer: Scorer = (
-        WindowScorer(model, scratch) if kind == "window" else NamedScorer(model, module(kind, LABELLED).extract)
+        WindowScorer(model, feature_rows) if kind == "window" else NamedScorer(model, module(kind, LABELLED).extract)
     )
-    if model.settings.get("signals"):
-        scorer = module("encoder", LABELLED).EncoderScorer(model, scorer)
-    return scorer
+    methods = UNLABELLED | LABELLED
+    return module(model.method, methods).scorer(model, scorer) if methods[model.method].adds_scores else scorer

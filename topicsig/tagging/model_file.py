@@ -14,14 +14,15 @@ from topicsig.errors import InputError, NotFoundError
 from topicsig.files.output import Kind, replacing
 from topicsig.files.streams import Allowance, reading
 from topicsig.files.text import Location, read_bytes
-from topicsig.models.methods import check
+from topicsig.language import LANGUAGES, language_of
+from topicsig.methods.table import LABELLED, UNLABELLED, check
 from topicsig.models.model import Model
-from topicsig.models.tagger import Tagger
 from topicsig.signatures.records import Signature
+from topicsig.tagging.tagger import Tagger
 
 FORMAT = "topicsig-models"
-VERSION = 1
-_PLAIN = ("word", "method", "senses", "settings", "features", "synsets", "inventory")
+VERSION = 2
+_PLAIN = ("word", "method", "senses", "settings", "features", "synsets", "inventory", "language", "pos", "glosses")
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError, RuntimeError, OverflowError)
 _DAMAGED = "is damaged, or is not a topicsig model file. Make it again with: topicsig export FILE"
 
@@ -54,7 +55,7 @@ def write_models(models: Iterable[Model], path: Location, passages: bool = False
             archive.writestr(f"{number}.json", orjson.dumps(described))
             for name in "weights", "vectors":
                 archive.writestr(f"{number}.{name}", getattr(model, name).astype("<f4").tobytes(), zipfile.ZIP_STORED)
-            index.append({"word": model.word, "method": model.method})
+            index.append({"word": model.word, "method": model.method, "language": model.language})
         archive.writestr("manifest.json", orjson.dumps({"format": FORMAT, "version": VERSION, "models": index}))
     return [entry["word"] for entry in index]
 
@@ -77,6 +78,10 @@ class ModelFile:
                     raise ValueError
                 self._numbers = {str(entry["word"]): number for number, entry in enumerate(manifest["models"])}
                 self._methods = {str(entry["word"]): str(entry["method"]) for entry in manifest["models"]}
+                self._languages = {
+                    entry["word"]: LANGUAGES[entry.get("language") or language_of(entry["word"]).CODE].CODE
+                    for entry in manifest["models"]
+                }
             except _DAMAGE:
                 raise InputError(_DAMAGED) from None
 
@@ -90,8 +95,11 @@ class ModelFile:
                     for name in ("weights", "vectors")
                 }
                 kept = [Signature(**each) for each in described["signatures"]]
-                model = Model(**{name: described[name] for name in (*_PLAIN, "bias")}, **arrays, signatures=kept)
-                if not len(model.senses) == len(model.synsets) == len(kept) > 0 or "features" not in model.settings:
+                described["language"] = self._languages[word]
+                given = {name: described[name] for name in (*_PLAIN, "bias") if name in described}
+                model = Model(**given, **arrays, signatures=kept)
+                sizes = set(map(len, (model.senses, model.synsets, model.pos, model.glosses, kept)))
+                if len(sizes) > 1 or "features" not in model.settings or model.method not in UNLABELLED | LABELLED:
                     raise ValueError
                 return model
             except _DAMAGE:
@@ -101,7 +109,7 @@ class ModelFile:
         check(method)
         if not (words := [word for word, used in self._methods.items() if method in (None, used)]):
             raise NotFoundError(f"{self._name} holds no {method or 'trained'} model.")
-        return Tagger(words, self.model)
+        return Tagger({word: self._languages[word] for word in words}, self.model)
 
 
 def load(path: Location, method: str | None = None) -> Tagger:

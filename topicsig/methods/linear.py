@@ -4,20 +4,22 @@ The weights on vectors are turned into weights on words, so the model needs no c
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from topicsig.models import neighbours
-from topicsig.models.labels import INTERCEPT, Labels, labels_of, logistic_regression
-from topicsig.models.material import Material, Options
-from topicsig.models.methods import BUILDS_ON
+from topicsig.language import chinese
+from topicsig.language.tokens import Analysed
+from topicsig.methods.labels import INTERCEPT, Labels, labels_of, logistic_regression
+from topicsig.methods.scoring import WindowScorer
+from topicsig.methods.table import BUILDS_ON
+from topicsig.methods.training_data import Options, TrainingData
 from topicsig.models.model import Model
-from topicsig.models.occurrences import Analysed, Instance, Occurrences
-from topicsig.models.scoring import Scratch, WindowScorer
-from topicsig.models.windows import Vocabulary
-from topicsig.signatures.translation import Bridge
+from topicsig.signatures.translation import BilingualSpace
 from topicsig.support.arrays import Floats, feature_matrix, strongest
+from topicsig.text.occurrences import Instance, Occurrences, has_context
+from topicsig.text.windows import FeatureRows
 
 # Each group's value, chosen by cross-validation on the training files. A higher value is a weaker penalty.
 CHINESE = {"character": 1.3, "sided": 1.1, "place": 1.0, "tag": 1.0, "clause": 0.6, "object": 3.0, "vector": 4.8}
@@ -61,10 +63,10 @@ def chinese_features(context: Analysed) -> dict[str, float]:
 
 
 def extract(occurrences: Occurrences, settings: dict[str, Any]) -> list[dict[str, float]]:
-    return [chinese_features(c) if neighbours.has_context(c) else {} for c in neighbours.analyse(occurrences)]
+    return [chinese_features(c) if has_context(c) else {} for c in occurrences.analyses()]
 
 
-def _learn_chinese(word: str, occurrences: Occurrences, labels: Labels, bridge: Bridge) -> Model:
+def _learn_chinese(word: str, occurrences: Occurrences, labels: Labels, bridge: BilingualSpace) -> Model:
     names, matrix = feature_matrix(extract(occurrences, {}))
     space = bridge.space
     # "left 医院" and "right 医院" have no weight of their own. They act through the word's vector.
@@ -91,10 +93,10 @@ def _learn_chinese(word: str, occurrences: Occurrences, labels: Labels, bridge: 
 
 
 def _learn_english(
-    word: str, occurrences: Occurrences, labels: Labels, bridge: Bridge, base: Model | None, scratch: Scratch
+    word: str, occurrences: Occurrences, labels: Labels, bridge: BilingualSpace, base: Model | None
 ) -> Model:
-    assert occurrences.windows is not None
-    names, matrix = occurrences.windows.matrix(scratch.vocabulary)
+    feature_rows = FeatureRows(occurrences.tokens.vocabulary)
+    names, matrix = occurrences.windows.matrix(feature_rows.vocabulary)
     scale = np.array([ENGLISH["place"] if " " in name else ENGLISH["word"] * (name != word) for name in names])
     plain = (matrix * scale).tocsr()
     summed = ENGLISH["vector"] * (matrix * (scale > 0)) @ bridge.vectors(names)
@@ -103,7 +105,7 @@ def _learn_english(
         base = Model(word, "", ["none"], {}, [], np.zeros(0), np.zeros(1))
     # Where the labels use the unlabelled model's sense names, its scores are the starting point.
     # Either way they are features too, so that the labels can say which of its senses is which.
-    first = WindowScorer(base, scratch)(occurrences).values
+    first = WindowScorer(base, feature_rows)(occurrences).values
     start = np.equal.outer(base.senses, labels.senses).astype(float)
     centring = ENGLISH["unlabelled"] * (1 if start.any() else 6) * (np.eye(len(base.senses)) - 1 / len(base.senses))
     scores = first @ centring
@@ -121,22 +123,20 @@ def _learn_english(
     bias = base.bias @ mixing + INTERCEPT**2 * duals.sum(axis=0)
     model = Model(word, "linear", labels.senses, {"features": "window"}, features, weights, bias)
     if labels.senses == base.senses:
-        model.signatures, model.synsets = base.signatures, base.synsets
+        model = replace(model, signatures=base.signatures, synsets=base.synsets, pos=base.pos, glosses=base.glosses)
     return model
 
 
-def learn(instances: Sequence[Instance], material: Material, options: Options) -> Model:
-    word, labels, bridge = instances[0].word, labels_of(instances), material.bridge()
+def learn(occurrences: Occurrences, instances: Sequence[Instance], data: TrainingData, options: Options) -> Model:
+    word, labels, bridge = instances[0].word, labels_of(instances), data.bridge()
     if not bridge.space.words:
-        material.warn("No corpus is ingested. With one, `linear` also learns from words like those in the examples.")
-    scratch = Scratch(Vocabulary())
-    occurrences = Occurrences.of(instances, scratch.vocabulary)
-    if occurrences.windows is None:
+        data.warn("No corpus is ingested. With one, `linear` also learns from words like those in the examples.")
+    if occurrences.language is chinese:
         model = _learn_chinese(word, occurrences, labels, bridge)
     else:
-        base = material.unlabelled(word, BUILDS_ON["linear"])
+        base = data.unlabelled(word, BUILDS_ON["linear"])
         if base and set(labels.senses) <= set(base.senses):
             labels = labels_of(instances, base.senses)  # a sense with no example yet is still a sense
-        model = _learn_english(word, occurrences, labels, bridge, base, scratch)
+        model = _learn_english(word, occurrences, labels, bridge, base)
     model.settings |= {"examples": len(instances), "sentences": bridge.space.sentences}
     return model

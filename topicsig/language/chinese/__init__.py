@@ -1,0 +1,42 @@
+"""Chinese, as a `Language`."""
+
+from topicsig.language.chinese.reading import (
+    analyse,
+    clip,
+    could_hold,
+    finder,
+    headword,
+    parts_of_speech,
+    read,
+    vocabulary,
+)
+from topicsig.language.chinese.words import (
+    dictionary_words,
+    has_chinese,
+    is_content,
+    normalise,
+    segment,
+    segment_with_names,
+    tag,
+)
+
+CODE, NAME = "zh", "Chinese"
+__all__ = [
+    "CODE",
+    "NAME",
+    "analyse",
+    "clip",
+    "could_hold",
+    "dictionary_words",
+    "finder",
+    "has_chinese",
+    "headword",
+    "is_content",
+    "normalise",
+    "parts_of_speech",
+    "read",
+    "segment",
+    "segment_with_names",
+    "tag",
+    "vocabulary",
+]

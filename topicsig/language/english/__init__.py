@@ -1,0 +1,26 @@
+"""English, as a `Language`."""
+
+from topicsig.language.english.finding import finder
+from topicsig.language.english.reading import analyse, clip, could_hold, headword, read, vocabulary
+from topicsig.language.english.word_classes import parts_of_speech
+from topicsig.language.english.words import NUMBER, STOP_WORDS, content_lemmas, is_content, lemma, tokens
+
+CODE, NAME = "en", "English"
+__all__ = [
+    "CODE",
+    "NAME",
+    "NUMBER",
+    "STOP_WORDS",
+    "analyse",
+    "clip",
+    "content_lemmas",
+    "could_hold",
+    "finder",
+    "headword",
+    "is_content",
+    "lemma",
+    "parts_of_speech",
+    "read",
+    "tokens",
+    "vocabulary",
+]

@@ -1,0 +1,169 @@
+"""Finding headwords of one word or several in English text, inflected or not. The longest match wins."""
+
+import re
+from collections.abc import Mapping
+from itertools import product
+
+import numpy as np
+
+from topicsig.language.classes import ADJECTIVE, ADVERB, CLASSES, NAME, NOUN, OTHER, VERB
+from topicsig.language.english.morphology import lemmas
+from topicsig.language.english.word_classes import parts_of_speech
+from topicsig.language.english.words import american
+from topicsig.language.tokens import Finder, PerType, Reading, Tokens, Trait, Vocabulary, enclosing
+from topicsig.support.arrays import Floats, Ints
+
+_PAIR_BITS = 23
+_JOINERS = ("-", "/", ".")  # between the words of a phrase, as good as a space
+_PLAUSIBLE = 0.25  # the chance of a part of speech below which a phrase of WordNet's is read word by word
+_RARELY = 0.3  # how much of its chance a part of speech keeps where the headword has no sense in it
+
+
+def _words(headword: str) -> list[str]:
+    return re.findall(r"'?[a-z0-9]+", headword)
+
+
+class HeadwordFinder:
+    def __init__(self, headwords: Mapping[str, int], vocabulary: Vocabulary, usage: Floats | None = None) -> None:
+        self._spellings, self._usage = vocabulary.spellings, usage
+        self._single = {word: number for word, number in headwords.items() if word.isalnum()}
+        self._phrases = {" ".join(_words(word)): number for word, number in headwords.items() if not word.isalnum()}
+        if usage is None:  # a dictionary lists both spellings itself
+            for table in self._single, self._phrases:
+                table |= {" ".join(map(american, word.split())): number for word, number in table.items()} | table
+        self._readings, self._hashes = PerType(vocabulary, self._read), PerType(vocabulary, self._hash)
+        self._matches: dict[tuple[int, ...], tuple[int, int]] = {}
+        # Which pairs of words may start a phrase, by their hashes, and how many words the longest such phrase has.
+        self._longest = np.zeros(1 << _PAIR_BITS if self._phrases else 0, np.uint8)
+        split = [words for phrase in self._phrases if len(words := phrase.split()) > 1]
+        firsts, seconds = (np.array([hash(words[place]) for words in split], np.int64) for place in (0, 1))
+        np.maximum.at(self._longest, self._slots(firsts, seconds), np.array(list(map(len, split)), np.uint8))
+
+    @staticmethod
+    def _slots(firsts: Ints, seconds: Ints) -> Ints:
+        return (firsts ^ (seconds >> _PAIR_BITS)) & ((1 << _PAIR_BITS) - 1)
+
+    def _read(self, spellings: list[str]) -> Ints:
+        """For each token and class, the headword that it is a form of, or -1."""
+        rows = [[-1] * len(CLASSES) for _ in spellings]
+        single, usage = self._single, self._usage
+        for row, spelling in zip(rows, spellings, strict=True):
+            form = spelling.lower()
+            for base, pos in lemmas(form) if form.isalnum() else ():
+                if (number := single.get(base, -1)) < 0:
+                    continue
+                # Of "glass" and "glasses", the user means the longer. A dictionary's commoner one is the better bet.
+                if usage is None:
+                    row[pos] = number if row[pos] < 0 or base == form else row[pos]
+                elif usage[number, pos] > (usage[row[pos], pos] if row[pos] >= 0 else 0):
+                    row[pos] = number
+            if row[NAME] < 0 and usage is None:  # Mr Banks, the Navy SEALs
+                row[NAME] = row[NOUN]
+        return np.array(rows, np.int32)
+
+    @staticmethod
+    def _bases(spelling: str) -> list[str]:
+        """The token itself, and what it is a form of as a noun and as a verb."""
+        form = spelling.lower()
+        inflected = [pair for pair in lemmas(form) if pair[0] != form] if form.isalpha() else []
+        return [form, *(next((base for base, pos in inflected if pos == own), form) for own in (NOUN, VERB))]
+
+    def _hash(self, spellings: list[str]) -> Ints:
+        return np.array([list(map(hash, self._bases(spelling))) for spelling in spellings], np.int64)
+
+    def _match(self, types: tuple[int, ...]) -> tuple[int, int]:
+        """The longest phrase that these words start with: its headword and its number of words."""
+        bases = [self._bases(self._spellings[number]) for number in types]
+        for size in range(len(types), 1, -1):
+            middle = [base[0] for base in bases[1 : size - 1]]
+            for first, last in product(dict.fromkeys(bases[0]), dict.fromkeys(bases[size - 1])):
+                if (number := self._phrases.get(" ".join([first, *middle, last]))) is not None:
+                    return number, size
+        return -1, 0
+
+    def _find_phrases(self, tokens: Tokens, free: Ints | None) -> Ints:
+        """Three rows: headwords, first tokens and last tokens. They may overlap."""
+        joiners = [tokens.vocabulary[mark] for mark in _JOINERS]
+        words = np.flatnonzero(~np.isin(tokens.types, joiners))
+        types = tokens.types[words]
+        if free is not None:
+            types = types * np.isin(words, free, kind="table")
+        hashes = self._hashes(types)
+        longest = np.zeros(max(0, len(types) - 1), np.uint8)
+        for first, second in (0, 0), (1, 0), (2, 0), (0, 1), (0, 2):
+            np.maximum(longest, self._longest[self._slots(hashes[:-1, first], hashes[1:, second])], out=longest)
+        starts = np.flatnonzero(longest)
+        sentence_ends = words.searchsorted(enclosing(tokens.sentences, words[starts])[1])
+        found = []
+        for start, end in zip(
+            starts.tolist(), np.minimum(starts + longest[starts], sentence_ends).tolist(), strict=True
+        ):
+            key = tuple(types[start:end].tolist())
+            number, size = self._matches.get(key) or self._matches.setdefault(key, self._match(key))
+            if size:
+                found.append((number, start, start + size - 1))
+        numbers, firsts, lasts = np.array(found, np.int64).reshape(-1, 3).T
+        return np.array([numbers, words[firsts], words[lasts]])
+
+    def _phrase_chances(self, tokens: Tokens, firsts: Ints, lasts: Ints) -> Floats:
+        """A phrase is a verb if its first word is. Otherwise it is like its last word, unless that is a particle."""
+        first, last = parts_of_speech(tokens, firsts), parts_of_speech(tokens, lasts)
+        particle = (tokens.traits[lasts] & np.uint8(Trait.CONTENT) == 0)[:, None]
+        chances = np.where(particle, first, last * (1 - first[:, [VERB]]))
+        chances[:, VERB] = np.maximum(first[:, VERB], chances[:, VERB])
+        # "at home" and "of course" act as adjectives or adverbs.
+        chances[:, [ADJECTIVE, ADVERB]] = np.maximum(chances[:, [ADJECTIVE, ADVERB]], first[:, [OTHER, OTHER]])
+        chances[:, OTHER] = 0
+        return chances
+
+    def _phrase_reading(self, tokens: Tokens, free: Ints | None) -> tuple[Reading, Ints]:
+        """The phrases, and the tokens in them."""
+        numbers, firsts, lasts = self._find_phrases(tokens, free)
+        chances = self._phrase_chances(tokens, firsts, lasts)
+        plausible = np.ones(len(numbers), bool)
+        if self._usage is not None:
+            chances *= self._usage[numbers] > 0
+            plausible = chances.max(axis=1, initial=0) > _PLAUSIBLE
+        taken: set[int] = set()
+        kept = []
+        by_length = np.flatnonzero(plausible)[np.argsort((firsts - lasts)[plausible], kind="stable")]
+        for row, first, last in zip(
+            *(each.tolist() for each in (by_length, firsts[by_length], lasts[by_length])), strict=True
+        ):
+            if taken.isdisjoint(inside := range(first, last + 1)):
+                taken.update(inside)
+                kept.append(row)
+        reading = Reading(numbers, tokens.starts[firsts], tokens.ends[lasts], chances).take(np.array(kept, int))
+        return reading, np.array(list(taken), int)
+
+    def _single_reading(self, tokens: Tokens, places: Ints) -> Reading:
+        """With a dictionary's `usage`, every noun, verb, adjective, adverb and name is read, in it or not."""
+        readings, chances = self._readings(tokens.types[places]), parts_of_speech(tokens, places)
+        rows, likeliest = np.arange(len(places)), chances.argmax(axis=1)
+        if self._usage is None:
+            best = (chances * (readings >= 0)).argmax(axis=1)
+            wanted = chances[rows, best] * (readings[rows, best] >= 0) > _PLAUSIBLE * chances[rows, likeliest]
+        else:
+            known = (readings >= 0) | (np.arange(len(CLASSES)) >= NAME)
+            best = (chances * np.where(known, 1, _RARELY)).argmax(axis=1)
+            wanted = best != OTHER
+        words = readings[rows, best]
+        chances *= (readings == words[:, None]) if self._usage is None else np.eye(len(CLASSES), dtype=bool)[best]
+        return Reading(words, tokens.starts[places], tokens.ends[places], chances).take(np.flatnonzero(wanted))
+
+    def __call__(self, tokens: Tokens, free: Ints | None = None) -> Reading:
+        if self._usage is None:
+            open_to_it = (self._readings.covering(tokens.types).max(axis=1) >= 0).take(tokens.types)
+        else:
+            open_to_it = tokens.traits & np.uint8(Trait.CAPITAL | Trait.SMALL) != 0
+        if free is not None:
+            open_to_it &= np.isin(np.arange(len(open_to_it)), free, kind="table")
+        if not self._phrases:
+            return self._single_reading(tokens, np.flatnonzero(open_to_it))
+        phrases, taken = self._phrase_reading(tokens, free)
+        open_to_it[taken] = False
+        return phrases.joined(self._single_reading(tokens, np.flatnonzero(open_to_it)))
+
+
+def finder(headwords: Mapping[str, int], vocabulary: Vocabulary, usage: Floats | None = None) -> Finder:
+    return HeadwordFinder(headwords, vocabulary, usage)

@@ -1,0 +1,1 @@
+"""The methods. Each makes a `Model`, and `table` lists them."""

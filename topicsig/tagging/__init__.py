@@ -1,0 +1,1 @@
+"""From documents to answers, with stored models or a model file."""

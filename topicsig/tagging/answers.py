@@ -1,0 +1,144 @@
+"""From scores to answers."""
+
+from collections.abc import Iterator, Sequence
+from itertools import repeat
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from topicsig.errors import UsageError
+from topicsig.language import english
+from topicsig.language.classes import CLASSES
+from topicsig.methods.scoring import Scores
+from topicsig.signatures.records import Signature
+from topicsig.support.arrays import Floats, Ints
+from topicsig.tagging.documents import Part
+from topicsig.text.occurrences import Instance, Occurrences
+
+NO_CONTEXT = "no usable context"
+UNSURE = "below the minimum confidence"
+CLASS_NAMES = np.array([*CLASSES[:-1], None], object)
+_EVIDENCE = 5  # words
+
+
+class Answer(NamedTuple):
+    """`text[start:end]` is the occurrence. With no `sense`, `note` says why."""
+
+    word: str
+    start: int
+    end: int
+    sense: str | None
+    confidence: float
+    runner_up: str | None
+    item: int  # which of the texts it is in, from 0
+    synset: str | None = None
+    note: str | None = None
+    evidence: Sequence[str] | None = None  # the context words that decided it, strongest first
+    passage: str | None = None  # a Chinese passage behind them
+    source: str | None = None
+    file: str | None = None
+    id: Any = None  # its text's
+    form: str = ""  # as it stands in the text
+    pos: str | None = None
+    gloss: str | None = None
+    sentence: str | None = None
+
+
+class Request(NamedTuple):
+    """What the caller wants of each answer."""
+
+    explain: bool = False
+    min_confidence: float = 0
+    sentence: bool = False
+    lines: bool = False
+
+    def checked(self) -> "Request":
+        if not 0 <= self.min_confidence <= 1:
+            raise UsageError("The minimum confidence must be from 0 to 1.")
+        return self
+
+
+def objects(values: Sequence[Any]) -> NDArray[np.object_]:
+    """As an array to pick from, in which position -1 is None. So is an empty string."""
+    return np.fromiter((*(value or None for value in values), None), object, len(values) + 1)
+
+
+class Columns(dict[str, NDArray[Any]]):
+    """Answers by field. They are filled a group of rows at a time, and become records only as they are read."""
+
+    def __init__(self, count: int) -> None:
+        super().__init__(confidence=np.zeros(count))
+        self.count = count
+
+    def __missing__(self, field: str) -> NDArray[Any]:
+        return self.setdefault(field, np.empty(self.count, object))
+
+    @classmethod
+    def at(cls, occurrences: Occurrences, parts: Sequence[Part], request: Request) -> "Columns":
+        """With the fields that say where each occurrence is."""
+        self, text, origins = cls(len(occurrences)), occurrences.tokens.text, occurrences.tokens.origins
+        numbers = origins.searchsorted(occurrences.starts, "right") - 1
+        _, items, offsets, ids, files, _ = zip(*parts, strict=True)
+        shifts = (offsets - origins[:-1])[numbers]
+        self.update(start=occurrences.starts + shifts, end=occurrences.ends + shifts, item=np.array(items)[numbers])
+        for field, values in ("id", ids), ("file", files):
+            if any(value is not None for value in values):
+                self[field] = np.fromiter(values, object, len(values))[numbers]
+        spans = map(slice, occurrences.starts.tolist(), occurrences.ends.tolist())
+        self["form"] = np.fromiter(map(text.__getitem__, spans), object, self.count)
+        if request.sentence:
+            self["sentence"] = np.fromiter(occurrences.sentences(), object, self.count)
+        return self
+
+    @classmethod
+    def given(cls, instances: Sequence[Instance], numbers: Sequence[int]) -> "Columns":
+        self = cls(len(instances))
+        starts, ends = np.array([each[2:4] for each in instances]).T
+        self.update(start=starts, end=ends, item=np.array(numbers), id=objects([each.id for each in instances])[:-1])
+        self["form"] = objects([each.text[each.start : each.end] for each in instances])[:-1]
+        return self
+
+    @classmethod
+    def merged(cls, tables: Sequence["Columns"]) -> "Columns":
+        """In the order of the text."""
+        if len(tables := [table for table in tables if table.count]) < 2:
+            return tables[0] if tables else cls(0)
+        self = cls(sum(table.count for table in tables))
+        fields = {field for table in tables for field in table}
+        joined = {field: np.concatenate([table[field] for table in tables]) for field in fields}
+        order = np.lexsort((joined["start"], joined["item"]))
+        self.update({field: column[order] for field, column in joined.items()})
+        return self
+
+    def explain(self, rows: Ints, scores: Scores, ranks: Ints, signatures: Sequence[Signature]) -> None:
+        """`ranks` has each row's best sense, or -1, and its second best."""
+        for number, (row, (best, second)) in enumerate(zip(rows.tolist(), ranks.tolist(), strict=True)):
+            if best >= 0:
+                evidence = _evidence(scores, number, best, second)
+                self["evidence"][row] = list(evidence)
+                self["passage"][row], self["source"][row] = _passage(evidence, signatures[best])
+
+    def records(self) -> Iterator[Answer]:
+        columns = (self[field].tolist() if field in self else repeat(None) for field in Answer._fields)
+        return map(tuple.__new__, repeat(Answer), zip(*columns, strict=False))
+
+
+def _evidence(scores: Scores, number: int, best: int, second: int) -> dict[str, float]:
+    words, parts = scores.terms(number)
+    margins: Floats = parts[:, best] - parts[:, second]
+    totals: dict[str, float] = {}
+    for word, margin in zip(words, margins.tolist(), strict=True):
+        if word and word != english.NUMBER:
+            totals[word] = totals.get(word, 0) + margin
+    top = sorted(totals, key=totals.__getitem__, reverse=True)[:_EVIDENCE]
+    return {word: totals[word] for word in top if totals[word] > max(0, totals[top[0]] / 10)}
+
+
+def _passage(evidence: dict[str, float], signature: Signature) -> tuple[str | None, str | None]:
+    """The sense's stored passage that shares most with the evidence, or else its most typical; and its source."""
+    fits = [sum(evidence.get(lemma, 0) for lemma in lemmas.split()) for lemmas in signature.example_lemmas]
+    if not fits:
+        return None, None
+    chosen = fits.index(max(fits))
+    return signature.examples[chosen], signature.example_sources[chosen]

@@ -1,0 +1,1 @@
+"""Targets in running text: their occurrences, and the words around them."""
