@@ -6,6 +6,7 @@ FOLDER has train, dev and test .conllu files, perhaps compressed, of Universal D
 Several large networks learn from `train`, and the small one that ships learns from them. `dev` chose the settings.
 """
 
+import random
 import re
 import sys
 from collections import Counter
@@ -17,12 +18,14 @@ from torch import nn
 
 from topicsig.files.text import open_text
 from topicsig.language import english
-from topicsig.language.classes import CLASSES, OTHER, VERB, class_of
+from topicsig.language.classes import CLASSES, NOUN, OTHER, VERB, class_of
 from topicsig.language.english import word_classes
+from topicsig.language.english.morphology import listed
 
 TARGET = Path(word_classes.__file__).with_suffix(".npz")
-WIDTH, HIDDEN, EPOCHS, BATCH = 40, 128, 14, 512
+WIDTH, HIDDEN, EPOCHS, BATCH = 40, 128, 9, 1024
 TEACHERS = 3
+NAMES_SWAPPED, WORDS_SWAPPED = 0.3, 0.15
 
 
 def documents(folder, split):
@@ -44,6 +47,34 @@ def documents(folder, split):
                     copula = lemma == "be" and universal == "AUX" and next(rest, "") not in ("VERB", "AUX")
                     words.append((start, at, "COPULA" if copula else universal, penn))
         yield text, words
+
+
+def varied(documents, rng):
+    """With some words swapped for others that could have the same tag.
+
+    The treebank has few names that are ordinary words, as in "Mr Banks", and few nouns that are used as verbs.
+    """
+    forms = sorted({text[start:end].lower() for text, words in documents for start, end, *_ in words})
+    pools = {penn: [] for penn in ("NN", "NNS", "VB", "VBP", "VBZ")}
+    for form in forms:
+        for base, pos in listed(form) if form not in english.STOP_WORDS else ():
+            plain, with_s = form == base, form.endswith("s") and form != base
+            fitting = {NOUN: ["NN"] * plain + ["NNS"] * with_s, VERB: ["VB", "VBP"] * plain + ["VBZ"] * with_s}
+            for penn in fitting.get(pos, ()):
+                pools[penn].append(form)
+    for text, words in documents:
+        new, done, swapped = "", 0, []
+        for start, end, universal, penn in words:
+            form, new = text[start:end], new + text[done:start]
+            opens = not new or new.rstrip(' "')[-1:] in ".!?\n"
+            if universal == "PROPN" and form[0].isupper() and not opens and rng.random() < NAMES_SWAPPED:
+                form = rng.choice(pools[rng.choice(["NN", "NN", "NNS"])])
+                form = form.title() if rng.random() < 0.85 else re.sub("S$", "s", form.upper())
+            elif universal in ("NOUN", "VERB") and penn in pools and form.islower() and rng.random() < WORDS_SWAPPED:
+                form = form if form in english.STOP_WORDS else rng.choice(pools[penn])
+            swapped.append((len(new), len(new + form), universal, penn))
+            new, done = new + form, end
+        yield new + text[done:], swapped
 
 
 def examples(documents, vocabulary, case=str):
@@ -135,6 +166,7 @@ def main(folder):
     training, vocabulary = list(documents(folder, "train")), english.vocabulary()
     parts = [examples(training, vocabulary), examples(training[::6], vocabulary, str.lower)]
     parts += [examples(training[1::40], vocabulary, str.upper), examples(training[2::30], vocabulary, str.title)]
+    parts += [examples(list(varied(training, random.Random(0))), vocabulary)]
     types, casings, classes, penn = map(np.concatenate, zip(*parts, strict=True))
     tags, penn = np.unique(penn, return_inverse=True)
 
@@ -152,7 +184,7 @@ def main(folder):
 
     data = [torch.tensor(column).long() for column in (types, casings, classes, penn)]
     teachers = [
-        fit(Network(len(names), len(tags), 64, 256, 2), rows, droppable, data, 0.35, 8) for _ in range(TEACHERS)
+        fit(Network(len(names), len(tags), 64, 256, 2), rows, droppable, data, 0.35, 6) for _ in range(TEACHERS)
     ]
     save(fit(Network(len(names), len(tags), WIDTH, HIDDEN), rows, droppable, data, 0.15, EPOCHS, teachers), names)
     print(f"dev: {accuracy(list(documents(folder, 'dev'))):.4f}")

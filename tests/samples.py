@@ -63,7 +63,7 @@ def english_examples(seed=0, each=15):
     rng = random.Random(seed)
     topics = {
         "crane%bird": "marsh wing feather nest lake heron zorp",
-        "crane%machine": "steel worker cargo port bridge jib blick",
+        "crane%machine": "steel worker cargo port bilingual jib blick",
     }
     return [
         marked("The {} and {} near the [crane] had a {}.".format(*rng.sample(words.split(), 3)), sense)

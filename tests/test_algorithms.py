@@ -48,20 +48,20 @@ def test_shared_sentences_is_the_matrix_product(monkeypatch, gathered):
     assert np.array_equal(counts, holds.T.astype(int) @ holds[:, :8])
 
 
-def test_a_packed_bridge_comes_back(embedded, monkeypatch):
+def test_a_packed_space_comes_back(embedded, monkeypatch):
     monkeypatch.setattr(packing, "_PART_BYTES", 1000)
     passages = enumerate(" ".join(chinese.segment(text)) for text in samples.documents())
-    bridge = BilingualSpace.join(
+    bilingual = BilingualSpace.join(
         build_space(passages, set(), lambda *_: None)[0], embedded.resources.lexicon.concepts()
     )
-    parts = list(packing.pack(bridge))
+    parts = list(packing.pack(bilingual))
     back = packing.unpack(parts[::-1])
     assert sum(name == "vectors" for name, _, _ in parts) > 1 and len(back.observed) < len(back.space.words)
-    assert (back.space.words, back.lemmas) == (bridge.space.words, bridge.lemmas)
-    assert np.array_equal(back.space.frequencies, bridge.space.frequencies)
-    assert np.array_equal(back.matrix.toarray(), bridge.matrix.toarray())
-    assert np.allclose(back.space.vectors, bridge.space.vectors, atol=2e-5)
-    assert np.allclose(back.observed, bridge.observed, atol=2e-5)
+    assert (back.space.words, back.lemmas) == (bilingual.space.words, bilingual.lemmas)
+    assert np.array_equal(back.space.frequencies, bilingual.space.frequencies)
+    assert np.array_equal(back.matrix.toarray(), bilingual.matrix.toarray())
+    assert np.allclose(back.space.vectors, bilingual.space.vectors, atol=2e-5)
+    assert np.allclose(back.observed, bilingual.observed, atol=2e-5)
 
 
 def test_features_keep_their_ids_where_their_hashes_share_a_slot(monkeypatch):

@@ -11,6 +11,14 @@ class UsageError(TopicsigError):
     """An argument that cannot be right, whatever is stored."""
 
 
+class SenseError(UsageError):
+    """One field of one sense cannot be right."""
+
+    def __init__(self, sense: str, field: str, message: str) -> None:
+        super().__init__(message)
+        self.sense, self.field = sense, field
+
+
 class InputError(TopicsigError):
     """A file or text that cannot be read."""
 

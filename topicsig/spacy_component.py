@@ -1,6 +1,7 @@
 """A spaCy pipeline component: `nlp.add_pipe("topicsig", config={"path": "senses.topicsig"})`.
 
-It sets `token._.sense` and `token._.sense_confidence`. Both are None for a token with no answer.
+It sets `token._.sense`, and `sense_confidence`, `sense_gloss`, `sense_translation` and `sense_synset`. All are None
+ for a token with no answer.
 """
 
 from collections.abc import Iterable, Iterator
@@ -20,6 +21,9 @@ from topicsig.tagging.model_file import ModelFile
 from topicsig.tagging.tagger import Tagger
 
 _FILE = "models.topicsig"
+_EXTENSIONS = {"sense": "sense"} | {
+    f"sense_{field}": field for field in ("confidence", "gloss", "translation", "synset")
+}
 _PENN = {"NNP": NAME, "NN": NOUN, "VB": VERB, "JJ": ADJECTIVE, "RB": ADVERB}
 _NOT_NAMES = {"DATE", "TIME", "MONEY", "PERCENT", "QUANTITY", "CARDINAL", "ORDINAL"}
 
@@ -27,8 +31,8 @@ _NOT_NAMES = {"DATE", "TIME", "MONEY", "PERCENT", "QUANTITY", "CARDINAL", "ORDIN
 class SenseTagger:
     """The file is read at first use, so a saved pipeline loads where the original file is not."""
 
-    def __init__(self, path: str | None, min_confidence: float) -> None:
-        self._path, self._min_confidence = path, min_confidence
+    def __init__(self, path: str | None, request: Request) -> None:
+        self._path, self._request = path, request
         self._data: bytes | None = None
         self._tagger: Tagger | None = None
 
@@ -63,10 +67,11 @@ class SenseTagger:
             self._tagger = ModelFile(self._path or _FILE, self.to_bytes()).tagger()
         for batch in batches(docs, batch_size):
             parts = (Part(doc.text, number, classes=_classes(doc)) for number, doc in enumerate(batch))
-            for answer in self._tagger.tag_parts(parts, Request(min_confidence=self._min_confidence)):
+            for answer in self._tagger.tag_parts(parts, self._request):
                 span = batch[answer.item].char_span(answer.start, answer.end, alignment_mode="expand")
                 for token in span if span is not None and answer.sense else ():
-                    token._.sense, token._.sense_confidence = answer.sense, answer.confidence
+                    for name, field in _EXTENSIONS.items():
+                        token._.set(name, getattr(answer, field))
             yield from batch
 
 
@@ -82,16 +87,18 @@ def _classes(doc: Doc) -> list[tuple[int, int]]:
 
 
 def _register_extensions() -> None:
-    for name in "sense", "sense_confidence":
+    for name in _EXTENSIONS:
         if not Token.has_extension(name):
             Token.set_extension(name, default=None)
 
 
 @Language.factory(
     "topicsig",
-    default_config={"path": None, "min_confidence": 0.0},
-    assigns=["token._.sense", "token._.sense_confidence"],
+    default_config={"path": None, "min_confidence": 0.0, "all": False, "coarse": False},
+    assigns=[f"token._.{name}" for name in _EXTENSIONS],
 )
-def make_component(nlp: Language, name: str, path: str | None, min_confidence: float) -> SenseTagger:
+def make_component(
+    nlp: Language, name: str, path: str | None, min_confidence: float, all: bool, coarse: bool
+) -> SenseTagger:
     _register_extensions()
-    return SenseTagger(path, min_confidence)
+    return SenseTagger(path, Request(min_confidence=min_confidence, all=all, coarse=coarse))

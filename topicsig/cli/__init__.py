@@ -38,9 +38,12 @@ COMMANDS: list[Callable[..., None]] = [
 ]
 GROUPS: dict[str, tuple[str, list[Callable[..., None]]]] = {
     "corpora": ("List and remove corpora.", [corpus.corpora_list, corpus.corpora_remove]),
-    "lexicon": ("Import and search dictionaries.", [lexicon.lexicon_import, lexicon.lexicon_lookup]),
+    "lexicon": (
+        "Import and search dictionaries.",
+        [lexicon.lexicon_download, lexicon.lexicon_import, lexicon.lexicon_lookup],
+    ),
     "senses": (
-        "Show, propose and correct the senses of English words.",
+        "Show, propose and correct the senses of words.",
         [
             lexicon.senses_show,
             lexicon.senses_propose,

@@ -26,10 +26,10 @@ Json = Annotated[bool, option("Print JSON Lines.", "--json")]
 Csv = Annotated[bool, option("Print CSV.", "--csv")]
 Encoding = Annotated[str | None, option("The files' encoding, where it is not found rightly.", metavar="E")]
 Method = Annotated[str | None, option("Use the models of this method, not those in use.", metavar="M")]
-Word = Annotated[str, argument("An English word.", "WORD")]
+Word = Annotated[str, argument("An English word or phrase, or a Chinese word.", "WORD")]
 SenseName = Annotated[str | None, option("Only this sense.", "--sense", metavar="S")]
-Gold = Annotated[list[str], argument("Senseval XML, CoarseWSD folders or spreadsheets.", "GOLD...")]
-Key = Annotated[str | None, option("A Senseval key file with the answers.", metavar="FILE")]
+Gold = Annotated[list[str], argument("Senseval or all-words XML, CoarseWSD folders or spreadsheets.", "GOLD...")]
+Key = Annotated[str | None, option("A key file with the answers.", metavar="FILE")]
 Seed = Annotated[int, option("For the folds and the resampling.", min=0, max=2**63 - 1, show_default=True, metavar="N")]
 MinConfidence = Annotated[float, option("Give no sense below this confidence, from 0 to 1.", min=0, max=1, metavar="P")]
 Encoders = Annotated[
@@ -40,6 +40,7 @@ Encoders = Annotated[
         metavar="ROLE=NAME",
     ),
 ]
+All = Annotated[bool, option("Every noun, verb, adjective and adverb, with WordNet's senses.", "--all")]
 Workers = Annotated[int | None, option("Processes. By default, chosen for the cores and the job.", metavar="N")]
 Yes = Annotated[bool, option("Do not ask first.", "--yes", "-y")]
 

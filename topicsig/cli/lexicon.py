@@ -22,12 +22,21 @@ def lexicon_import(
     encoding: Encoding = None,
     json: Json = False,
 ) -> None:
-    """Add CC-CEDICT, ECDICT, the Chinese Open Wordnet, Princeton WordNet, or your own two columns.
+    """Add CC-CEDICT, ECDICT, the Chinese Open Wordnet, your own two columns, or WordNet as a zip, a folder or WN-LMF.
 
     Example: topicsig lexicon import terms.csv
     """
     with workspace() as opened:
         show([opened.import_lexicon(file, encoding=encoding, name=name)], json)
+
+
+def lexicon_download(
+    mirror: Annotated[str | None, option("An address that has wordnet.zip and wn-data-cmn.tab.", metavar="URL")] = None,
+    json: Json = False,
+) -> None:
+    """Fetch and import WordNet 3.0 and the Chinese Open Wordnet, about 13 MB."""
+    with workspace() as opened:
+        report(lambda: opened.download_lexicon(mirror=mirror), json)
 
 
 def lexicon_lookup(
@@ -54,12 +63,12 @@ def print_senses(rows: Iterable[Row]) -> None:
     def counted(row: Row) -> Row:
         return (
             {**row, "translations": [f"{term}({count:,})" for term, count in row["counts"].items()]}
-            if "counts" in row
+            if row.get("counts")
             else row
         )
 
     print_table(
-        map(counted, rows), ["word", "sense", "pos", "contexts", "translations", "hints", "prior", "synset", "gloss"]
+        map(counted, rows), ["word", "sense", "pos", "contexts", "translations", "hints", "prior", "gloss", "synset"]
     )
 
 
@@ -75,7 +84,12 @@ def senses_show(word: Word, json: Json = False) -> None:
 def senses_propose(
     word: Word,
     source: Annotated[
-        str, option("lexicon groups the translations; wordnet gives a sense for each synset.", metavar="NAME")
+        str,
+        option(
+            "lexicon groups synsets, or with no WordNet translations; dictionary always groups translations; "
+            "wordnet gives a sense for each synset.",
+            metavar="NAME",
+        ),
     ] = "lexicon",
     json: Json = False,
 ) -> None:

@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from typing import Annotated, Any
 
 from topicsig.cli.common import (
+    All,
     Csv,
     Encoders,
     Encoding,
@@ -33,16 +34,17 @@ Words = Annotated[list[str] | None, option("Only this word. Repeats.", "--word",
 
 
 def train(
-    words: Annotated[list[str] | None, argument("English words.", "[WORD]...")] = None,
+    words: Annotated[list[str] | None, argument("English words or phrases, or Chinese words.", "[WORD]...")] = None,
+    all: All = False,
     method: Annotated[str, option("topical, context-group or encoder.", metavar="M")] = "topical",
     adapt: Annotated[
-        list[str] | None, option("Unlabelled English from your domain: a file or folder. Repeats.", metavar="PATH")
+        list[str] | None, option("Unlabelled text from your domain: a file or folder. Repeats.", metavar="PATH")
     ] = None,
     vocabulary: Annotated[
         str | None, option("Also train the words in this file, one on each line.", metavar="FILE")
     ] = None,
     top: Annotated[
-        int, option("Also train the N most frequent ambiguous nouns.", min=0, metavar="N", show_default=False)
+        int, option("Also train the N commonest nouns whose senses compete.", min=0, metavar="N", show_default=False)
     ] = 0,
     cap: Annotated[
         int | None,
@@ -57,17 +59,20 @@ def train(
     workers: Workers = None,
     json: Json = False,
 ) -> None:
-    """Train English words from the Chinese corpora, with no labels. A word with no senses gets proposed ones.
+    """Train words from the Chinese corpora, with no labels. A word with no senses gets proposed ones.
 
     Example: topicsig train tank crane --adapt my-texts/
     """
     from topicsig.methods.training_data import Options
     from topicsig.workspace.training import read_vocabulary
 
-    if not (words or vocabulary or top):
-        raise UsageError("Give a WORD, --vocabulary FILE or --top N.")
+    if bool(words or vocabulary or top) == all:
+        raise UsageError("Give a WORD, --vocabulary FILE or --top N; or else --all.")
     options = Options(cap, window, dimensions, encoders=encoder_roles(encoder))
     with workspace() as opened:
+        if all:
+            report(lambda: opened.train_all(adapt=adapt or (), encoding=encoding), json)
+            return
         wanted = [*(words or ()), *(read_vocabulary(vocabulary, encoding) if vocabulary else ())]
         wanted += opened.ambiguous_nouns(top) if top else ()
         report(
@@ -139,7 +144,9 @@ def signature(
             show(sets, json, csv, lambda rows: print_table(rows, ["sense", "concepts"]))
 
 
-_SHOWN = "file id start end form pos sense confidence runner_up synset gloss note evidence passage sentence".split()
+_SHOWN = (
+    "file id start end form pos sense confidence translation translations gloss note evidence passage sentence".split()
+)
 
 
 def print_answers(rows: Iterable[Row]) -> None:
@@ -155,11 +162,14 @@ def disambiguate(
         option("Tag this file or folder: text of any size, JSON, CSV or Parquet. Repeats.", metavar="PATH"),
     ] = None,
     field: Annotated[str | None, option("The column or field that holds each record's text.", metavar="NAME")] = None,
+    all: All = False,
+    coarse: Annotated[bool, option("With --all: groups of senses that Chinese translates alike.", "--coarse")] = False,
     method: Method = None,
     model: Annotated[str | None, option("Use this exported file, and no workspace.", metavar="FILE")] = None,
     explain: Annotated[
         bool, option("Add the words that decided it, and a Chinese passage behind them.", "--explain")
     ] = False,
+    alternatives: Annotated[bool, option("Add the other translations and senses.", "--alternatives")] = False,
     sentence: Annotated[bool, option("Add each answer's sentence.", "--sentence")] = False,
     min_confidence: MinConfidence = 0,
     lines: Annotated[
@@ -169,9 +179,9 @@ def disambiguate(
     json: Json = False,
     csv: Csv = False,
 ) -> None:
-    """Give the sense of every occurrence of every trained word.
+    """Give the sense of every occurrence of every trained word, or with --all of every word.
 
-    Example: topicsig disambiguate "The crane lifted a steel beam." --explain
+    Example: topicsig disambiguate --all "The judge showed little interest in the appeal."
     """
     if (text is not None and file) or (text is None and not file and sys.stdin.isatty()):
         raise UsageError("Give either a TEXT or --file PATH.")
@@ -183,12 +193,18 @@ def disambiguate(
         else:
             tagger = stack.enter_context(workspace()).tagger(method)
         wanted: dict[str, Any] = {"explain": explain, "min_confidence": min_confidence, "sentence": sentence}
+        wanted |= {"all": all, "coarse": coarse, "alternatives": alternatives}
         if text in (None, "-"):
             answers = tagger.tag_file(file or "-", encoding=encoding, field=field, lines=lines, **wanted)
         else:
             answers = tagger.tag(text or "", **wanted)
         show(
-            or_note(answers, "The text has no trained word. Run `topicsig train WORD`, or see `topicsig models list`."),
+            or_note(
+                answers,
+                "The text has no word to tag."
+                if all
+                else "The text has no trained word. Run `topicsig train WORD`, or add --all.",
+            ),
             json,
             csv,
             print_answers,
@@ -198,6 +214,7 @@ def disambiguate(
 def export(
     file: Annotated[str, argument("The file to write.", "FILE")],
     word: Words = None,
+    all: Annotated[bool, option("Include WordNet's senses, for `disambiguate --all`.", "--all")] = False,
     method: Method = None,
     passages: Annotated[
         bool, option("Include the corpus passages that --explain shows, and their files' names.", "--passages")
@@ -209,7 +226,10 @@ def export(
     Example: topicsig export senses.topicsig
     """
     with workspace() as opened:
-        show([{"file": file, "words": len(opened.export(file, word or (), method=method, passages=passages))}], json)
+        show(
+            [{"file": file, "words": len(opened.export(file, word or (), method=method, passages=passages, all=all))}],
+            json,
+        )
 
 
 def models_list(json: Json = False) -> None:

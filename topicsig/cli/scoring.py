@@ -13,12 +13,11 @@ from topicsig.files.output import Row
 
 def print_scores(rows: Iterable[Row]) -> None:
     *_, overall = rows = list(rows)
-    columns = ["word", "pos", "instances", "accuracy", "low", "high", "baseline", "macro_f1", "attempted", "precision"]
-    print_table(rows, columns)
-    print(f"\nMean accuracy over words: {overall['mean_accuracy']:.3f}")
+    print_table(rows, "word pos instances accuracy low high baseline f1 macro_f1 attempted precision".split())
+    print(f"\nMean accuracy over words: {overall['mean_accuracy']:.3f}" if "mean_accuracy" in overall else "")
     if "p_value" in overall:
         print(f"Against {overall['against']}: {overall['difference']:+.3f} (p = {overall['p_value']:.4f}, paired)")
-    print("low, high: the 95% bootstrap interval. baseline: always the most frequent sense.")
+    print("low, high: the 95% bootstrap interval. baseline: always the most frequent sense, or WordNet's first.")
     print("Settings:", safe(", ".join(f"{name}={value}" for name, value in overall["settings"].items())))
 
 
@@ -31,12 +30,14 @@ def evaluate(
     ] = False,
     word: Words = None,
     sense_map: Annotated[str | None, option("Score coarsely, by this Senseval sense map.", metavar="FILE")] = None,
-    answers: Annotated[str | None, option("Score this Senseval answer file, not the models.", metavar="FILE")] = None,
-    write_answers: Annotated[str | None, option("Write the answers in the Senseval format.", metavar="FILE")] = None,
+    answers: Annotated[str | None, option("Score this answer file, not the models.", metavar="FILE")] = None,
+    write_answers: Annotated[str | None, option("Write the answers in the key's format.", metavar="FILE")] = None,
     folds: Annotated[
         int | None, option("Cross-validate a labelled method on GOLD, and store nothing.", metavar="N")
     ] = None,
     against: Annotated[str | None, option("Add a paired test against this method.", metavar="M")] = None,
+    raw: Annotated[bool, option("Hide the data's lemmas, tags and spans from the tagger.", "--raw")] = False,
+    coarse: Annotated[bool, option("All-words data: score groups of WordNet's senses.", "--coarse")] = False,
     confusion: Annotated[bool, option("Print the confusion table instead.", "--confusion")] = False,
     errors: Annotated[bool, option("Print the errors instead.", "--errors")] = False,
     min_confidence: MinConfidence = 0,
@@ -62,6 +63,8 @@ def evaluate(
             many_to_one=many_to_one,
             sense_map=sense_map,
             folds=folds,
+            raw=raw,
+            coarse=coarse,
             min_confidence=min_confidence,
             encoding=encoding,
             options=Options(seed=seed),

@@ -140,7 +140,8 @@ class Search:
 
         With `clues`, which are words as the index has them, the passage must hold one of those too.
         """
-        terms = self._terms(texts)
+        if not (terms := self._terms(texts)):
+            return
         clauses = [*self._clauses(terms), *([clues] if clues else [])]
         filtered = self._near or self._without or self._filters.tag
         for passage in self._passages(clauses, expected):
@@ -159,7 +160,7 @@ class Search:
 
     def count(self, texts: Sequence[str]) -> int:
         terms = self._terms(texts)
-        if all(term.exact for term in terms) and not (self._near or self._without or self._filters.tag):
+        if terms and all(term.exact for term in terms) and not (self._near or self._without or self._filters.tag):
             return self._index.count(self.scope, self._clauses(terms))
         return sum(1 for _ in self.hits(texts))
 

@@ -71,7 +71,10 @@ def is_answer_file(path: Path, ids: Container[str]) -> bool:
     """Whether its first lines answer these instances, or look like the answers to others."""
     with path.open(encoding="utf-8", errors="replace") as file:
         lines = [line.rstrip("\n") for line in islice(iter(lambda: file.readline(2000), ""), 100)]
-    return all(_ANSWER_LINE.fullmatch(line) or (line.count(" ") > 1 and line.split(" ")[1] in ids) for line in lines)
+    return all(
+        _ANSWER_LINE.fullmatch(line) or (" " in line and any(name in ids for name in line.split(" ")[:2]))
+        for line in lines
+    )
 
 
 def read_sense_map(path: Location, encoding: str | None = None) -> dict[str, str]:

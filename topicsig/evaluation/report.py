@@ -56,13 +56,19 @@ class Evaluation:
         """A paired test against another evaluation of the same instances."""
         return scores.compare(self.judged, other.judged, self.settings["seed"])
 
+    def answer_lines(self) -> Iterator[str]:
+        return answer_lines((j.instance.item, j.instance.id, j.answer) for j in self.judged)
+
     def write_answers(self, path: Location) -> None:
-        """In the Senseval format."""
-        lines = answer_lines((j.instance.item, j.instance.id, j.answer) for j in self.judged)
+        """In the format of the key."""
         ids = {judged.instance.id.replace(" ", "_") for judged in self.judged}
 
         def is_old_answers(file: Path) -> bool:
-            return not any(Path(i).exists() and file.samefile(i) for i in self.inputs) and is_answer_file(file, ids)
+            return (
+                not file.name.endswith((".key", ".key.txt"))
+                and not any(Path(i).exists() and file.samefile(i) for i in self.inputs)
+                and is_answer_file(file, ids)
+            )
 
         with replacing(path, Kind("an earlier file of answers", is_old_answers)) as draft:
-            draft.write_text("".join(lines), "utf-8")
+            draft.write_text("".join(self.answer_lines()), "utf-8")

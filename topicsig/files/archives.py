@@ -22,9 +22,18 @@ def members(name: str, file: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
         yield member
 
 
+def is_zip_of_office_files(file: IO[bytes]) -> bool:
+    """Whether it is a workbook or another office document, whatever its name."""
+    try:
+        with zipfile.ZipFile(file) as archive:
+            return not {"[Content_Types].xml", "META-INF/manifest.xml"}.isdisjoint(archive.namelist())
+    except (zipfile.BadZipFile, ValueError, NotImplementedError):
+        return False
+
+
 def _members(name: str, file: IO[bytes], allowance: Allowance, depth: int) -> Iterator[tuple[str, IO[bytes]]]:
     head = expand(file).read(262)
-    if head.startswith(b"PK\x03\x04") and not name.lower().endswith((".docx", ".xlsx", ".pptx", ".odt")):
+    if head.startswith(b"PK\x03\x04") and not is_zip_of_office_files(file):
         entries = _zip(file)
     elif head[257:] == b"ustar":
         entries = _tar(expand(file, allowance))

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 from topicsig.language import chinese, english
-from topicsig.language.tokens import Analysed, Finder, Snippet, Tokens, Vocabulary
+from topicsig.language.tokens import Analysed, Dictionary, Finder, Snippet, Tokens, Vocabulary
 from topicsig.support.arrays import Floats, Ints
 
 
@@ -18,14 +18,19 @@ class Language(Protocol):
     def could_hold(self, text: str) -> bool:
         """Whether the text has any of this language's script."""
 
+    def content_lemmas(self, text: str) -> list[str]:
+        """Of a short text, such as a gloss."""
+
     def vocabulary(self) -> Vocabulary:
         """An empty one."""
 
     def read(self, texts: Sequence[str], vocabulary: Vocabulary, lines: bool = False) -> Tokens:
         """The texts' tokens and sentences. With `lines`, each line is a context of its own."""
 
-    def finder(self, headwords: Mapping[str, int], vocabulary: Vocabulary, usage: Floats | None = None) -> Finder:
-        """`usage` weighs each headword in each part of speech, with 0 where it has none."""
+    def finder(
+        self, headwords: Mapping[str, int], vocabulary: Vocabulary, dictionary: Dictionary | None = None
+    ) -> Finder:
+        """With a `dictionary`, it finds every noun, verb, adjective, adverb and name, whether a headword or not."""
 
     def parts_of_speech(self, tokens: Tokens, numbers: Ints) -> Floats:
         """For each of these tokens, the chance of each of `CLASSES`."""

@@ -2,7 +2,7 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntFlag, auto
 from functools import cached_property
@@ -143,6 +143,13 @@ class Reading(NamedTuple):
         """Both, in the text's order."""
         both = Reading._make(map(np.concatenate, zip(self, other, strict=True)))
         return both.take(np.argsort(both.starts, kind="stable"))
+
+
+class Dictionary(NamedTuple):
+    """What a dictionary of a whole language knows of its headwords."""
+
+    usage: Floats  # how common each is in each of `CLASSES`, with 0 where it has no sense
+    irregular: Mapping[str, Sequence[tuple[str, int]]]  # a form's lemmas and their classes
 
 
 class Finder(Protocol):

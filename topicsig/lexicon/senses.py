@@ -1,6 +1,7 @@
 """Senses, and the file that lists them."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -8,7 +9,7 @@ import orjson
 from xxhash import xxh3_64_hexdigest
 
 from topicsig.corpus.contexts import LONGEST_TERM
-from topicsig.errors import InputError, UsageError
+from topicsig.errors import InputError, SenseError, UsageError
 from topicsig.files.tables import read_table
 from topicsig.files.text import CHINESE, Location, open_text
 from topicsig.language import chinese, language_of
@@ -46,7 +47,8 @@ class Sense(NamedTuple):
 
     def row(self) -> dict[str, Any]:
         """As in a sense file."""
-        return {column: getattr(self, column) for column in _COLUMNS}
+        row = {column: getattr(self, column) for column in _COLUMNS}
+        return row | {"translations": "; ".join(self.translations)} if language_of(self.word) is chinese else row
 
 
 def headword(word: str) -> str:
@@ -55,31 +57,42 @@ def headword(word: str) -> str:
     return language_of(lemma).headword(lemma)
 
 
+def _translations(word: str, name: str, sense: Sense) -> list[str]:
+    """Spaces part Chinese translations, and not English ones."""
+    text = visible(sense.translations if isinstance(sense.translations, str) else ";".join(sense.translations))
+    if language_of(word) is chinese:
+        translations = list(
+            dict.fromkeys(filter(None, map(str.strip, re.split("[,;/|，、；／]", text.replace("_", " ")))))
+        )
+        sound, wanted = bool(re.search("[A-Za-z]", text)) and not chinese.has_chinese(text), "in English."
+    else:
+        translations = split_list(text)
+        sound = bool(chinese.has_chinese(text))
+        wanted = "in Chinese characters. (Excel's plain CSV turns them into '?': save as CSV UTF-8.)"
+    described = not translations and (sense.gloss.strip() or sense.synset.strip())
+    if not (sound or described) or len(translations) > MOST_TRANSLATIONS:
+        raise SenseError(
+            name, "translations", f"The sense {name!r} needs 1 to {MOST_TRANSLATIONS} translations {wanted}"
+        )
+    if max(map(len, translations), default=0) > LONGEST_TERM:
+        raise SenseError(
+            name, "translations", f"A translation of {name!r} has over {LONGEST_TERM} characters. Give words."
+        )
+    return translations
+
+
 def checked(sense: Sense) -> Sense:
     word, name = headword(sense.word), visible(sense.sense)
-    if chinese.has_chinese(word):
-        raise UsageError(f"The word {word!r} must be English, and its translations Chinese.")
     if not 0 < len(name) <= 200:
-        raise UsageError(f"Each sense of {word!r} needs a name of 1 to 200 characters.")
-    translations, hints = (
-        split_list(visible(items if isinstance(items, str) else " ".join(items)))
-        for items in (sense.translations, sense.hints)
-    )
-    if not 0 < len(translations) <= MOST_TRANSLATIONS or not any(map(chinese.has_chinese, translations)):
-        raise UsageError(
-            f"The sense {name!r} needs 1 to {MOST_TRANSLATIONS} translations in Chinese characters. "
-            "(Excel's plain CSV turns them into '?': save as CSV UTF-8.)"
-        )
-    if max(map(len, translations)) > LONGEST_TERM:
-        raise UsageError(
-            f"A translation of {name!r} has over {LONGEST_TERM} characters. Give words, with spaces between."
-        )
+        raise SenseError(name, "sense", f"Each sense of {word!r} needs a name of 1 to 200 characters.")
+    translations = _translations(word, name, sense)
+    hints = split_list(visible(sense.hints if isinstance(sense.hints, str) else " ".join(sense.hints)))
     if len(hints) > MOST_HINTS or len(sense.gloss) + len(sense.synset) > LONGEST_GLOSS:
         raise UsageError(
             f"The sense {name!r} may have {MOST_HINTS:,} hints and a gloss of {LONGEST_GLOSS:,} characters."
         )
     if sense.prior is not None and not 0 < sense.prior < math.inf:
-        raise UsageError(f"The prior of {name!r} must be a number above 0.")
+        raise SenseError(name, "prior", f"The prior of {name!r} must be a number above 0.")
     pos = named(sense.pos) or split_item(sense.word.strip())[1]
     return Sense(
         word, name, translations, visible(sense.gloss), hints, sense.prior, visible(sense.synset), sense.proposed, pos
@@ -121,12 +134,26 @@ def given_priors(senses: Sequence[Sense]) -> list[float] | None:
     return [prior / sum(priors) for prior in priors]
 
 
-def fingerprint(senses: Iterable[Sense]) -> str:
+def fingerprint(senses: Iterable[Sense], glosses: bool = True) -> str:
     """Changes with anything that a model learns from or answers with."""
-    parts = sorted(
-        [s.sense, sorted(s.translations), sorted(s.hints), str(s.prior), s.synset, *s.pos.split()] for s in senses
+    parts = (
+        [
+            s.sense,
+            sorted(s.translations),
+            sorted(s.hints),
+            str(s.prior),
+            s.synset,
+            *s.pos.split(),
+            *filter(None, [s.gloss * glosses]),
+        ]
+        for s in senses
     )
-    return xxh3_64_hexdigest(orjson.dumps(parts))
+    return xxh3_64_hexdigest(orjson.dumps(sorted(parts)))
+
+
+def is_fingerprint_of(inventory: str, senses: Sequence[Sense]) -> bool:
+    """The models in a store of format 2 did not learn from glosses."""
+    return inventory in (fingerprint(senses), fingerprint(senses, glosses=False))
 
 
 def _prior(cell: str) -> float | None:

@@ -95,4 +95,6 @@ def adapt(
     features, weights = model.plus([names[n] for n in used], ((scaled.T @ duals) * scale[:, None])[used], ANCHOR)
     settings = model.settings | {"adapted": len(occurrences)}
     bias += (1 if keep_prior else ANCHOR) * model.bias
-    return replace(model, settings=settings, features=features, weights=weights, bias=bias)
+    return replace(
+        model, settings=settings, features=features, weights=weights, bias=bias, vectors=ANCHOR * model.vectors
+    )

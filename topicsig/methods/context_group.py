@@ -9,11 +9,13 @@ from scipy import sparse
 
 from topicsig.corpus.contexts import Hit
 from topicsig.errors import TrainingError
+from topicsig.language import english, language_of
 from topicsig.lexicon.concepts import Concept
 from topicsig.lexicon.senses import Sense
 from topicsig.methods.training_data import Options, TrainingData
 from topicsig.models.model import Dimension, Model
 from topicsig.signatures import retrieval
+from topicsig.signatures.candidates import terms_of
 from topicsig.signatures.description import EXAMPLES, with_examples
 from topicsig.signatures.records import SIGNATURE_LENGTH, Signature
 from topicsig.support.arrays import Floats, Sparse, strongest, unit
@@ -63,10 +65,14 @@ def _counts(rows: Sequence[Sequence[int]], width: int) -> Sparse:
 
 def train(senses: Sequence[Sense], data: TrainingData, options: Options) -> Model:
     word = senses[0].word
+    if language_of(word) is not english:
+        raise TrainingError(
+            f"context-group follows its paper, which is about English. For {word!r}, use --method topical."
+        )
     cap, window, dimensions = options.cap or CAP, options.window or WINDOW, options.dimensions or DIMENSIONS
 
     # 1 to 3
-    hits = [data.fetch(retrieval.terms_of(sense), cap) for sense in senses]
+    hits = [data.fetch(terms_of(sense), cap) for sense in senses]
     retrieval.require_contexts(senses, list(map(len, hits)), data.warn)
     concepts = data.concepts(chain.from_iterable(hit.words for own in hits for hit in own))
     contexts = [[content_words(hit, concepts, window) for hit in own] for own in hits]

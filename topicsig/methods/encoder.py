@@ -111,17 +111,18 @@ def _chinese_contexts(topic: Topic) -> list[Snippet]:
     return [(text[max(0, start - 20) : start], text[start:end], text[end : end + 20]) for text, start, end in spans]
 
 
-def _phrases(model: Model, sense: int, bridge: BilingualSpace) -> list[Snippet]:
+def _phrases(model: Model, sense: int, bilingual: BilingualSpace) -> list[Snippet]:
     """The word after each of the English words that most mark the sense: "marsh crane"."""
     margins = model.weights[:, sense] - np.delete(model.weights, sense, axis=1).max(axis=1)
-    shares = np.array([bridge.english_background[bridge.rows[f]] if f in bridge.rows else 0 for f in model.features])
+    shares = np.array(
+        [bilingual.background_of_lemmas[bilingual.rows[f]] if f in bilingual.rows else 0 for f in model.features]
+    )
     return [(f"{model.features[row]} ", model.word, "") for row in strongest(margins * shares**0.15, _PHRASES)]
 
 
 def train(senses: Sequence[Sense], data: TrainingData, options: Options) -> Model:
-    usages = data.usages(senses[0].word)
-    topics = topical.gather(senses, usages, data, options)
-    base = topical.weigh(senses, topics, usages, data, options)
+    topics = topical.gather(senses, data, options)
+    base = topical.weigh(senses, topics, data, options)
     signals = [
         _signal(*pair, options)
         for pair in (("substitutes", "masked"), ("sentence", "english"), ("sentence", "multilingual"))
@@ -132,7 +133,8 @@ def train(senses: Sequence[Sense], data: TrainingData, options: Options) -> Mode
     padded = np.vstack([base.weights, np.zeros(len(senses))])
     vectors = [
         WEIGHTS["substitutes"] * padded[[rows.get(lemma, -1) for lemma in masked.lemmas]].T,
-        WEIGHTS["english"] * _contrasts([english.embed(_phrases(base, n, data.bridge())) for n in range(len(senses))]),
+        WEIGHTS["english"]
+        * _contrasts([english.embed(_phrases(base, n, data.bilingual())) for n in range(len(senses))]),
         WEIGHTS["multilingual"] * _contrasts([multilingual.embed(_chinese_contexts(topic)) for topic in topics]),
     ]
     keep_prior = given_priors(senses) is not None

@@ -66,9 +66,9 @@ def extract(occurrences: Occurrences, settings: dict[str, Any]) -> list[dict[str
     return [chinese_features(c) if has_context(c) else {} for c in occurrences.analyses()]
 
 
-def _learn_chinese(word: str, occurrences: Occurrences, labels: Labels, bridge: BilingualSpace) -> Model:
+def _learn_chinese(word: str, occurrences: Occurrences, labels: Labels, bilingual: BilingualSpace) -> Model:
     names, matrix = feature_matrix(extract(occurrences, {}))
-    space = bridge.space
+    space = bilingual.space
     # "left 医院" and "right 医院" have no weight of their own. They act through the word's vector.
     parts = [name.partition(" ") for name in names]
     sided = np.array([[side == name for name in _SIDES.values()] for side, _, _ in parts], float).reshape(-1, 2)
@@ -93,13 +93,13 @@ def _learn_chinese(word: str, occurrences: Occurrences, labels: Labels, bridge: 
 
 
 def _learn_english(
-    word: str, occurrences: Occurrences, labels: Labels, bridge: BilingualSpace, base: Model | None
+    word: str, occurrences: Occurrences, labels: Labels, bilingual: BilingualSpace, base: Model | None
 ) -> Model:
     feature_rows = FeatureRows(occurrences.tokens.vocabulary)
     names, matrix = occurrences.windows.matrix(feature_rows.vocabulary)
     scale = np.array([ENGLISH["place"] if " " in name else ENGLISH["word"] * (name != word) for name in names])
     plain = (matrix * scale).tocsr()
-    summed = ENGLISH["vector"] * (matrix * (scale > 0)) @ bridge.vectors(names)
+    summed = ENGLISH["vector"] * (matrix * (scale > 0)) @ bilingual.vectors(names)
     kernel = (plain @ plain.T).toarray() + summed @ summed.T + INTERCEPT**2
     if base is None:
         base = Model(word, "", ["none"], {}, [], np.zeros(0), np.zeros(1))
@@ -115,28 +115,33 @@ def _learn_english(
     mixing: Floats = start + centring @ scores.T @ duals
 
     table = dict(zip(names, (plain.T @ duals) * scale[:, None], strict=True))
-    by_vector = ENGLISH["vector"] * bridge.project(summed.T @ duals)
-    kept = strongest(np.ptp(by_vector, axis=1) * bridge.english_background**0.2, _FOLDED_LEMMAS).tolist()
-    for row in {*kept, *(bridge.rows[name] for name in names if name in bridge.rows)} - {bridge.rows.get(word)}:
-        table[bridge.lemmas[row]] = table.get(bridge.lemmas[row], 0) + by_vector[row]
+    by_vector = ENGLISH["vector"] * bilingual.project(summed.T @ duals)
+    kept = strongest(np.ptp(by_vector, axis=1) * bilingual.background_of_lemmas**0.2, _FOLDED_LEMMAS).tolist()
+    for row in {*kept, *(bilingual.rows[name] for name in names if name in bilingual.rows)} - {
+        bilingual.rows.get(word)
+    }:
+        table[bilingual.lemmas[row]] = table.get(bilingual.lemmas[row], 0) + by_vector[row]
     features, weights = base.plus(list(table), np.array(list(table.values())), mixing)
     bias = base.bias @ mixing + INTERCEPT**2 * duals.sum(axis=0)
     model = Model(word, "linear", labels.senses, {"features": "window"}, features, weights, bias)
+    if base.table:
+        model = replace(model, vectors=mixing.T @ base.vectors, table=base.table)
     if labels.senses == base.senses:
-        model = replace(model, signatures=base.signatures, synsets=base.synsets, pos=base.pos, glosses=base.glosses)
+        described = ("signatures", "synsets", "pos", "glosses", "translations")
+        model = replace(model, **{name: getattr(base, name) for name in described})
     return model
 
 
 def learn(occurrences: Occurrences, instances: Sequence[Instance], data: TrainingData, options: Options) -> Model:
-    word, labels, bridge = instances[0].word, labels_of(instances), data.bridge()
-    if not bridge.space.words:
+    word, labels, bilingual = instances[0].word, labels_of(instances), data.bilingual()
+    if not bilingual.space.words:
         data.warn("No corpus is ingested. With one, `linear` also learns from words like those in the examples.")
     if occurrences.language is chinese:
-        model = _learn_chinese(word, occurrences, labels, bridge)
+        model = _learn_chinese(word, occurrences, labels, bilingual)
     else:
         base = data.unlabelled(word, BUILDS_ON["linear"])
         if base and set(labels.senses) <= set(base.senses):
             labels = labels_of(instances, base.senses)  # a sense with no example yet is still a sense
-        model = _learn_english(word, occurrences, labels, bridge, base)
-    model.settings |= {"examples": len(instances), "sentences": bridge.space.sentences}
+        model = _learn_english(word, occurrences, labels, bilingual, base)
+    model.settings |= {"examples": len(instances), "sentences": bilingual.space.sentences}
     return model

@@ -8,14 +8,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from topicsig.language.classes import NAME, NOUN
+from topicsig.language.tokens import Vocabulary
 from topicsig.models.model import Model
-from topicsig.support.arrays import Floats
+from topicsig.support.arrays import Floats, Ints
+from topicsig.table.lemmas import LemmaTable
 from topicsig.text.occurrences import Occurrences
 from topicsig.text.windows import BAG, KINDS, FeatureRows
 
-LEAST_FIT = 0.05  # below this chance that any sense has its part of speech, an occurrence gets none
-_MISTYPED = 0.1
+LEAST_FIT = 0.1  # below this chance that any sense has its part of speech, an occurrence gets none
+_NO_CAPITAL = 0.1  # the chance that a name is typed like a noun
 _FLOOR = 1e-4
+_LEVELS = 500  # a sense vector is rounded to whole numbers up to this, so that its products are exact in float32
 
 
 class Scores(NamedTuple):
@@ -30,13 +33,30 @@ class Scorer(Protocol):
 
 def class_weights(chances: Floats, classes: Floats) -> tuple[Floats, Floats]:
     """What the occurrences' parts of speech add to each sense's score, and the chance that any sense fits them."""
-    fits = chances[:, None, :] * classes
-    # A name is often typed without its capital, and a noun with one.
-    either = np.maximum(
-        fits.sum(axis=2), _MISTYPED * (chances[:, None, [NOUN, NAME]] * classes[:, [NAME, NOUN]]).sum(axis=2)
-    )
-    weights = np.log(np.minimum(either, 1) + _FLOOR)
+    fits = (chances[:, None, :] * classes).sum(axis=2)
+    weights = np.log(np.minimum(np.maximum(fits, _NO_CAPITAL * chances[:, [NOUN]] * classes[:, NAME]), 1) + _FLOOR)
     return weights - weights.max(axis=1, keepdims=True), (chances * classes.any(axis=0)).sum(axis=1)
+
+
+class _TableWeights:
+    """Each lemma's weights, as its vector in the shared table times the senses' vectors."""
+
+    def __init__(self, model: Model, table: LemmaTable, vocabulary: Vocabulary) -> None:
+        self._table, self._vocabulary, self._own = table, vocabulary, vocabulary.numbers[model.word]
+        vectors = model.vectors[:, : table.cells.shape[1]]
+        step = max(np.abs(vectors).max(initial=0), 1e-9) / _LEVELS
+        self._vectors, self._scale = np.rint(vectors.T / step), np.float32(step * table.scale)
+
+    def __call__(self, lemmas: Ints) -> tuple[Floats, NDArray[np.bool]]:
+        """Their weights, and whether the table has each. The word itself has none."""
+        places = np.zeros(len(self._vocabulary.numbers), np.int32)
+        places[lemmas] = 1
+        used = np.flatnonzero(places)
+        places[used] = np.arange(len(used))
+        rows = np.where(used == self._own, -1, self._table.rows_of_lemmas(used, self._vocabulary))
+        weights = self._table.cells.take(rows, axis=0).astype(np.float32) @ self._vectors * self._scale
+        which = places.take(lemmas)
+        return weights.take(which, axis=0), (rows >= 0).take(which)
 
 
 class WindowScorer:
@@ -44,19 +64,25 @@ class WindowScorer:
         self._feature_rows, self._bias, self._decay = feature_rows, model.bias, model.settings.get("decay", True)
         self._ids = feature_rows.encode(model.features)
         self._weights = np.vstack([np.zeros((1, len(model.senses)), np.float32), model.weights])
+        self._by_table = model.table and _TableWeights(
+            model, model.table.lemmas(model.language), feature_rows.vocabulary
+        )
 
     def __call__(self, occurrences: Occurrences) -> Scores:
         windows = occurrences.windows
         rows, values = self._feature_rows.rows(self._ids, windows.ids), windows.values(self._decay)
-        weights = self._weights.take(rows, axis=0)
+        weights, known = self._weights.take(rows, axis=0), rows[:, BAG] > 0
+        if self._by_table:
+            more, in_table = self._by_table(windows.lemmas)
+            weights[:, BAG] += more
+            known |= in_table
 
         def terms(number: int) -> tuple[list[str], Floats]:
             words = occurrences.tokens.vocabulary.words()
-            return [words[n] for n in (windows.ids[number, :-1] // KINDS).tolist()], (
-                weights[number] * values[number, :, None]
-            )[:-1]
+            names = [words[lemma] for lemma in (windows.ids[number, :-1] // KINDS).tolist()]
+            return names, (weights[number] * values[number, :, None])[:-1]
 
-        return Scores((values[:, None, :] @ weights)[:, 0] + self._bias, rows[:, BAG].max(axis=1) > 0, terms)
+        return Scores((values[:, None, :] @ weights)[:, 0] + self._bias, np.asarray(known.any(axis=1)), terms)
 
 
 Extractor = Callable[[Occurrences, dict[str, Any]], list[dict[str, float]]]

@@ -14,7 +14,6 @@ from topicsig.methods.labels import apart_by_pos, with_pos
 from topicsig.methods.scoring import NamedScorer, Scorer, WindowScorer
 from topicsig.methods.training_data import Options, TrainingData
 from topicsig.models.model import Model
-from topicsig.signatures.candidates import parts_of_speech
 from topicsig.text.occurrences import Instance, Occurrences
 from topicsig.text.windows import FeatureRows
 
@@ -57,10 +56,12 @@ def options_of(settings: Mapping[str, Any]) -> Options:
     return Options(**settings.get("options", {name: settings.get(name) for name in _RECORDED[:3]}))
 
 
+def _described(sense: Sense) -> tuple[str, ...]:
+    return sense.gloss, sense.synset, sense.pos
+
+
 def _check_senses(senses: Sequence[Sense], warn: Callable[[str], None]) -> None:
     word = senses[0].word
-    if len(senses) < 2:
-        raise TrainingError(f"{word!r} has only one sense. Add another with: topicsig senses import FILE")
     try:
         given_priors(senses)
     except UsageError as error:
@@ -68,12 +69,12 @@ def _check_senses(senses: Sequence[Sense], warn: Callable[[str], None]) -> None:
     terms = [{normalise(translation) for translation in sense.translations} for sense in senses]
     for (first, own), (second, others) in combinations(zip(senses, terms, strict=True), 2):
         pair = f"The senses {first.sense!r} and {second.sense!r} of {word!r}"
-        if own == others and set(first.hints) == set(second.hints):
+        if own == others and set(first.hints) == set(second.hints) and _described(first) == _described(second):
             raise TrainingError(
                 f"{pair} have the same translations, so nothing tells them apart. "
-                "Give each a translation or hints of its own, or merge them."
+                "Give each a translation, hints or a gloss of its own, or merge them."
             )
-        if own & others:
+        if own & others and not first.proposed:
             warn(f"{pair} share the translation {min(own & others)}, so its passages teach both.")
 
 
@@ -85,16 +86,18 @@ def train(
     if unlabelled and not hasattr(method_module, "adapt"):
         raise UsageError(f"{method} follows its paper, which does not adapt. Use --method topical.")
     model: Model = method_module.train(senses, data, options)
-    entries = data.entries(normalise(translation) for sense in senses for translation in sense.translations)
     model = replace(
         model,
         inventory=fingerprint(senses),
         synsets=[sense.synset for sense in senses],
-        pos=[parts_of_speech(sense, data.usages(sense.word), entries) for sense in senses],
+        language=language_of(senses[0].word).CODE,
+        pos=data.parts_of_speech(senses),
         glosses=[sense.gloss for sense in senses],
+        translations=[sense.translations for sense in senses],
     )
     if unlabelled:
-        model = method_module.adapt(model, unlabelled, keep_prior=given_priors(senses) is not None)
+        keep_prior = given_priors(senses) is not None and not senses[0].proposed
+        model = method_module.adapt(model, unlabelled, keep_prior)
     return _with_options(model, options)
 
 

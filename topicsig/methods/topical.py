@@ -1,52 +1,53 @@
-"""`topical`: each English word's weight for each sense, from the concept space and the senses' contexts."""
+"""`topical`: a vector for each sense from its contexts, synsets and gloss, and weights for a few telling words."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from topicsig.language import english
+from topicsig.language import chinese, english, language_of
 from topicsig.lexicon.senses import Sense, given_priors
-from topicsig.methods import adaptation
+from topicsig.methods import adaptation, evidence
 from topicsig.methods.training_data import Options, TrainingData
 from topicsig.models.model import Model
 from topicsig.signatures import retrieval
-from topicsig.signatures.candidates import Usage
+from topicsig.signatures.candidates import Usage, terms_of
 from topicsig.signatures.description import describe
+from topicsig.signatures.pivots import pivots
 from topicsig.signatures.settings import Weighting
 from topicsig.signatures.topics import Topic, find_topics
 from topicsig.signatures.translation import BilingualSpace
 from topicsig.support.arrays import Floats, softmax, strongest, unit
 
+_FEW_CONTEXTS = 10
+_BY_FREQUENCY = 0.3  # the power of a lemma's frequency in its worth as a feature
+_AGREEMENT = 1.5  # the norm in which the kinds of evidence add up
+_IN_PHRASE, _VOTE_SHARPNESS = 0.3, 10  # what it adds to a phrase's cosine with a sense that it holds a translation
 
-def first_order(topics: Sequence[Topic], bridge: BilingualSpace, smoothing: float) -> Floats:
+
+def first_order(topics: Sequence[Topic], bilingual: BilingualSpace, smoothing: float) -> Floats:
     """The log of how much more often each lemma's translations occur in a sense's contexts than in the corpus."""
     ratios = []
     for topic in topics:
         # Scaled so that they sum to the effective number of contexts.
         weights = topic.weights * topic.weights.sum() / max(topic.weights @ topic.weights, 1e-12)
         counts = weights @ topic.matrix
-        shares = (bridge.matrix @ counts + smoothing * bridge.english_background) / (counts.sum() + smoothing)
-        ratios.append(np.log(shares / bridge.english_background))
+        shares = (bilingual.matrix @ counts + smoothing * bilingual.background_of_lemmas) / (counts.sum() + smoothing)
+        ratios.append(np.log(shares / bilingual.background_of_lemmas))
     return np.stack(ratios, axis=1)
 
 
-def second_order(contrasts: Floats, bridge: BilingualSpace, focus: float) -> Floats:
-    """How near each lemma's translations lie to each sense. A soft maximum lets the fitting translation speak."""
-    nearness: Floats = np.log(bridge.mixture @ np.exp(focus * (bridge.space.vectors @ contrasts.T))) / focus
-    return nearness
-
-
 def phrases(
-    senses: Sequence[Sense], usages: Sequence[Usage], contrasts: Floats, bridge: BilingualSpace, settings: Weighting
+    senses: Sequence[Sense], usages: Sequence[Usage], contrasts: Floats, bilingual: BilingualSpace, settings: Weighting
 ) -> dict[str, Floats]:
     """Weights from set phrases: "interest rate" is 利息率, which lies near 利息 and holds it."""
     found: dict[str, Floats] = {}
-    terms = list(map(retrieval.terms_of, senses))
+    terms = list(map(terms_of, senses))
     for usage in usages:
         holds = np.array([any(term in usage.word for term in own) for own in terms])
-        similarity = contrasts @ bridge.space.vector(usage.word) + 0.3 * holds
-        vote = softmax(10 * similarity) * max(similarity.max(), 0)
+        similarity = contrasts @ bilingual.space.vector(usage.word) + _IN_PHRASE * holds
+        vote = softmax(_VOTE_SHARPNESS * similarity) * max(similarity.max(), 0)
         features = dict.fromkeys([*usage.others, *english.content_lemmas(usage.meaning.note)], settings.phrases)
         place = usage.lemmas.index(senses[0].word)
         for prefix, neighbour in ("-1", usage.lemmas[:place][-1:]), ("+1", usage.lemmas[place + 1 :][:1]):
@@ -56,61 +57,129 @@ def phrases(
     return found
 
 
-def _bias(senses: Sequence[Sense], topics: Sequence[Topic], bridge: BilingualSpace, settings: Weighting) -> Floats:
-    """The user's priors; or else a slight lean to the senses whose translations are common."""
+def _bias(senses: Sequence[Sense], topics: Sequence[Topic], bilingual: BilingualSpace, settings: Weighting) -> Floats:
+    """The senses' priors; or else a slight lean to the senses whose translations are common."""
     if (given := given_priors(senses)) is not None:
         return np.log(given)
-    counts = [
-        max(t.direct, sum(map(bridge.frequency, retrieval.terms_of(s)))) for s, t in zip(senses, topics, strict=True)
-    ]
-    return np.log(np.array(counts, np.float64) + 10) * settings.prior
+    counts = [max(t.direct, sum(map(bilingual.frequency, terms_of(s)))) for s, t in zip(senses, topics, strict=True)]
+    return np.log(np.array(counts, np.float64) + _FEW_CONTEXTS) * settings.prior
 
 
-def gather(senses: Sequence[Sense], usages: Sequence[Usage], data: TrainingData, options: Options) -> list[Topic]:
-    settings = replace(options.gathering, cap=options.cap or options.gathering.cap)
-    topics = find_topics(senses, usages, data.bridge(), data.fetch, settings)
-    retrieval.require_contexts(senses, [topic.direct for topic in topics], data.warn)
-    return topics
+def _contrasts(vectors: Floats) -> Floats:
+    """Each sense's vector less the mean of them all. A sense with no vector keeps none."""
+    present = np.asarray(vectors.any(axis=1))
+    contrasts: Floats = (vectors - vectors.sum(axis=0) / max(present.sum(), 2)) * present[:, None]
+    return contrasts
 
 
-def weigh(
-    senses: Sequence[Sense], topics: Sequence[Topic], usages: Sequence[Usage], data: TrainingData, options: Options
-) -> Model:
-    bridge, settings, word = data.bridge(), options.weighting, senses[0].word
-    vectors = np.array([topic.vector for topic in topics], np.float32)
-    contrasts = unit(vectors - vectors.mean(axis=0))
-    weights = settings.second_order * second_order(contrasts, bridge, settings.focus)
-    weights += settings.first_order * first_order(topics, bridge, settings.smoothing)
+def sense_vectors(topics: Floats, synsets: Floats, glosses: Floats, settings: Weighting) -> Floats:
+    """A row for each sense from each kind of evidence, where a row of zeros is none, to one vector for each sense."""
+    parts = unit(_contrasts(topics)), _contrasts(unit(synsets)), unit(_contrasts(glosses))
+    weights = (
+        np.array([settings.topic, settings.synsets, settings.gloss]) * np.array([part.any(axis=1) for part in parts]).T
+    )
+    # The kinds agree in part, so together they count for less than their sum, and one alone for as much as a topic.
+    weights *= (settings.topic / np.maximum(np.linalg.norm(weights, _AGREEMENT, axis=1), 1e-9))[:, None]
+    vectors: Floats = np.einsum("sk,ksd->sd", weights, np.array(parts)) * (len(topics) > 1)
+    return vectors
+
+
+def _in_chinese(senses: Sequence[Sense], data: TrainingData) -> list[Sense]:
+    """With the Chinese words to ask the index for in the place of their translations."""
+    if language_of(senses[0].word) is not chinese:
+        return list(senses)
+    found = pivots(senses, data.usages, data.bilingual())
+    return [sense._replace(translations=own) for sense, own in zip(senses, found, strict=True)]
+
+
+def _own_features(senses: Sequence[Sense], settings: Weighting) -> dict[str, Floats]:
+    """The words that the senses' hints and glosses name."""
+    language, features = language_of(senses[0].word), dict[str, Floats]()
+    for sense, own in zip(senses, np.eye(len(senses)), strict=True):
+        for text, weight in (" ".join(sense.hints), settings.hints), (sense.gloss, settings.gloss_words):
+            for lemma in set(language.content_lemmas(text)):
+                features[lemma] = features.get(lemma, 0) + weight * own
+    return features
+
+
+def _strongest_first_order(topics: Sequence[Topic], space: BilingualSpace, settings: Weighting) -> dict[str, Floats]:
+    weights = settings.first_order * first_order(topics, space, settings.smoothing)
     weights -= weights.mean(axis=1, keepdims=True)
+    worth = (weights.max(axis=1) - weights.min(axis=1)) * space.background_of_lemmas**_BY_FREQUENCY
+    return {space.lemmas[row]: weights[row] for row in strongest(worth, settings.features).tolist() if worth[row] > 0}
 
-    extra = phrases(senses, usages, contrasts, bridge, settings)
-    for sense, unit_vector in zip(senses, np.eye(len(senses)), strict=True):
-        for lemma in retrieval.hint_lemmas(sense):
-            extra[lemma] = extra.get(lemma, 0) + settings.hints * unit_vector
-    for feature, vote in extra.items():
-        extra[feature] = vote + (weights[bridge.rows[feature]] if feature in bridge.rows else 0)
-    extra.pop(word, None)
 
-    worth = np.ptp(weights, axis=1) * bridge.english_background**0.2
-    worth[[bridge.rows[lemma] for lemma in (word, *extra) if lemma in bridge.rows]] = -1
-    kept = strongest(worth, settings.features)
-    kept = kept[worth[kept] >= 0]
+def gather(senses: Sequence[Sense], data: TrainingData, options: Options) -> list[Topic]:
+    settings = replace(options.gathering, cap=options.cap or options.gathering.cap)
+    usages = [] if language_of(senses[0].word) is chinese else data.usages(senses[0].word)
+    return find_topics(_in_chinese(senses, data), usages, data.bilingual(), data.fetch, settings)
+
+
+def weigh(senses: Sequence[Sense], topics: Sequence[Topic], data: TrainingData, options: Options) -> Model:
+    bilingual, table, settings, word = data.bilingual(), data.table(), options.weighting, senses[0].word
+    language, pos = language_of(word), data.parts_of_speech(senses)
+    in_space = np.array([topic.vector * bool(topic.hits) for topic in topics], np.float32)
+    by_topic = in_space[:, : len(table.axes)] @ table.axes
+    by_gloss = np.array([evidence.gloss_vector(sense, table) for sense in senses])
+    by_synsets, sparse = np.zeros_like(by_topic), [_own_features(senses, settings)]
+    if table.has_senses:
+        numbers, shares = evidence.synset_shares(senses, pos, unit(by_topic) + by_gloss, table.senses, data.warn)
+        by_synsets = shares @ table.senses.vectors(numbers)
+        sparse.append(
+            {
+                name: settings.clues * row
+                for name, row in evidence.clue_features(word, numbers, shares, table.senses).items()
+            }
+        )
+    described = [
+        bool(sense.synset and synset.any()) or gloss.any()
+        for sense, synset, gloss in zip(senses, by_synsets, by_gloss, strict=True)
+    ]
+    retrieval.require_contexts(senses, [topic.direct for topic in topics], data.warn, described)
+    if bilingual.space.words:
+        sparse.append(_strongest_first_order(topics, bilingual.in_language(language.CODE), settings))
+        if language is not chinese:
+            sparse.append(phrases(senses, data.usages(word), unit(_contrasts(in_space)), bilingual, settings))
+        else:
+            sparse.append(neighbours(topics, settings))
+    features: dict[str, Floats] = {}
+    for name, row in (pair for part in sparse for pair in part.items() if pair[0] != word):
+        features[name] = features[name] + row if name in features else row
     return Model(
         word,
         "topical",
         [sense.sense for sense in senses],
-        {"features": "window", "cap": options.cap or options.gathering.cap, "sentences": bridge.space.sentences},
-        [*extra, *map(bridge.lemmas.__getitem__, kept.tolist())],
-        np.vstack([*extra.values(), weights[kept]]),
-        _bias(senses, topics, bridge, settings),
-        vectors,
-        [describe(topic, bridge, data.concepts, data.citations) for topic in topics],
+        {"features": "window", "cap": options.cap or options.gathering.cap, "sentences": bilingual.space.sentences},
+        list(features),
+        np.array(list(features.values())),
+        _bias(senses, topics, bilingual, settings),
+        sense_vectors(by_topic, by_synsets, by_gloss, settings),
+        [describe(topic, bilingual, data.concepts, data.citations) for topic in topics],
+        language=language.CODE,
+        pos=pos,
+        table=table,
     )
 
 
+def neighbours(topics: Sequence[Topic], settings: Weighting) -> dict[str, Floats]:
+    """For a Chinese word: the log of how much more often a word stands at each place beside one sense's pivots."""
+    counts: dict[str, Floats] = defaultdict(lambda: np.zeros(len(topics)))
+    for number, topic in enumerate(topics):
+        for _, words, first, last in topic.hits:
+            for name, place in ("-2", first - 2), ("-1", first - 1), ("+1", last), ("+2", last + 1):
+                if 0 <= place < len(words) and words[place].isalnum():
+                    counts[f"{name} {words[place]}"][number] += 1
+    sizes = np.array([len(topic.hits) for topic in topics]) + 1
+    return {
+        name: settings.neighbours
+        * np.log((own + 3 * own.sum() / sizes.sum() * 100) / (sizes + 300) / (own.sum() / sizes.sum()))
+        for name, own in counts.items()
+        if own.sum() > 1
+    }
+
+
 def train(senses: Sequence[Sense], data: TrainingData, options: Options) -> Model:
-    usages = data.usages(senses[0].word)
-    return weigh(senses, gather(senses, usages, data, options), usages, data, options)
+    return weigh(senses, gather(senses, data, options), data, options)
 
 
 adapt = adaptation.adapt

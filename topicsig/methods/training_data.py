@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Protocol
 from topicsig.corpus.contexts import Hit
 from topicsig.errors import UsageError
 from topicsig.lexicon.concepts import Concept
-from topicsig.lexicon.entries import Entry
+from topicsig.lexicon.senses import Sense
 from topicsig.models.model import Model
 from topicsig.signatures.candidates import Usage
 from topicsig.signatures.settings import Gathering, Weighting
+from topicsig.table.shared import SharedTable
 
 if TYPE_CHECKING:  # it brings in scipy
     from topicsig.signatures.translation import BilingualSpace
@@ -45,14 +46,17 @@ class TrainingData(Protocol):
     def citations(self, hits: Sequence[Hit]) -> list[tuple[str, str]]:
         """Each hit's corpus and source."""
 
-    def entries(self, words: Iterable[str]) -> list[Entry]: ...
+    def parts_of_speech(self, senses: Sequence[Sense]) -> list[str]:
+        """Those that each states, or else that the lexicon allows it."""
 
     def usages(self, word: str) -> list[Usage]: ...
 
     def concepts(self, words: Iterable[str]) -> dict[str, Concept]: ...
 
-    def bridge(self) -> "BilingualSpace":
+    def bilingual(self) -> "BilingualSpace":
         """Its space is empty when no corpus has been ingested."""
+
+    def table(self) -> SharedTable: ...
 
     def unlabelled(self, word: str, method: str) -> Model | None:
         """The word's unlabelled model of that method, if it has a current one."""

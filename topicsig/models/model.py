@@ -10,6 +10,7 @@ import numpy as np
 from topicsig.language.classes import CLASSES
 from topicsig.signatures.records import Signature
 from topicsig.support.arrays import Floats
+from topicsig.table.shared import SharedTable
 
 
 class Dimension(NamedTuple):
@@ -22,8 +23,9 @@ class Dimension(NamedTuple):
 class Model:
     """An occurrence's score for each sense is `bias` plus the weights of its features, each times its value.
 
-    `settings["features"]` names how features are taken from text: see `methods.table.scorer_for`. Where
-    `settings["signals"]` lists encoders, their output times `vectors` is added.
+    `settings["features"]` names how features are taken from text: see `methods.table.scorer_for`. With a `table`,
+    each word of the window also weighs its vector there times the start of the sense's row in `vectors`. Where
+    `settings["signals"]` lists encoders, their output times the rest of that row is added.
     """
 
     word: str
@@ -41,6 +43,8 @@ class Model:
     language: str = "en"
     pos: Sequence[str] = ()  # each sense's parts of speech, with spaces between them; none is any
     glosses: Sequence[str] = ()
+    translations: Sequence[Sequence[str]] = ()
+    table: SharedTable | None = None
 
     def __post_init__(self) -> None:
         # The stored types, so that a model answers the same before and after it is saved.
@@ -48,6 +52,7 @@ class Model:
         self.weights = np.ascontiguousarray(self.weights, np.float32).reshape(len(self.features), count)
         self.vectors = np.asarray(self.vectors, np.float32).reshape(count, -1)
         self.bias = np.asarray(self.bias, np.float64).reshape(count)
+        self.translations = self.translations or [()] * count
         self.signatures = self.signatures or [Signature()] * count
         self.synsets, self.pos, self.glosses = (own or [""] * count for own in (self.synsets, self.pos, self.glosses))
 

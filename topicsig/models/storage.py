@@ -1,16 +1,19 @@
 """Models in the store."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
 import numpy as np
 import orjson
 
-from topicsig.errors import NotFoundError
+from topicsig.errors import NotFoundError, TrainingError
 from topicsig.models.model import Dimension, Model
 from topicsig.signatures.records import Signature
 from topicsig.store import Database
+from topicsig.table.shared import SharedTable
+from topicsig.table.storage import drop_unused
 
 _SIGNATURE = (
     "contexts, concepts, concept_words, concept_weights, concept_counts, "
@@ -42,7 +45,10 @@ def save_model(database: Database, model: Model, newest: bool = True) -> None:
         for (replaced,) in database.query(f"DELETE {_ONE_MODEL} RETURNING id", *key):
             number = number if newest else replaced
         settings = orjson.dumps(model.settings).decode()
-        database.insert("models", [(number, *key, model.inventory, settings, model.features, model.language)])
+        table = model.table and model.table.revision
+        if table and not database.query("SELECT 1 FROM shared_tables WHERE revision = ?", table):
+            raise TrainingError(f"The shared table was built again while {model.word!r} was trained. Run this again.")
+        database.insert("models", [(number, *key, model.inventory, settings, model.features, model.language, table)])
         corpora = {name for (name,) in database.query("SELECT name FROM corpora")}  # one may have gone meanwhile
         signatures = [
             each.keeping([name in corpora for name in each.example_corpora]) if each.example_corpora else each
@@ -51,7 +57,10 @@ def save_model(database: Database, model: Model, newest: bool = True) -> None:
         senses = zip(model.senses, model.synsets, model.bias.tolist(), model.weights.T, model.vectors, strict=True)
         database.insert(
             "model_senses",
-            ((number, n, *sense, *signatures[n], model.pos[n], model.glosses[n]) for n, sense in enumerate(senses)),
+            (
+                (number, n, *sense, *signatures[n], model.pos[n], model.glosses[n], list(model.translations[n]))
+                for n, sense in enumerate(senses)
+            ),
         )
         database.insert("model_concepts", ((number, n, *row) for n, row in enumerate(model.dimensions)))
 
@@ -81,38 +90,35 @@ def load_dimensions(database: Database, listing: Listing) -> list[Dimension]:
     return list(map(Dimension._make, database.query(query, *_row(database, listing, "id"))))
 
 
-def load_model(database: Database, listing: Listing, signatures: bool = True) -> Model:
+def load_model(
+    database: Database, listing: Listing, tables: Callable[[int], SharedTable], signatures: bool = True
+) -> Model:
     with database.transaction():
-        number, inventory, settings, features = _row(database, listing, "id, inventory, settings, features")
+        number, inventory, settings, features, revision = _row(
+            database, listing, "id, inventory, settings, features, shared_table"
+        )
+        table = tables(revision) if revision else None
         rows = database.query(
-            f"SELECT sense, synset, bias, weights, vector, pos, gloss, {_SIGNATURE if signatures else 'contexts'} "
-            "FROM model_senses WHERE model = ? ORDER BY position",
+            f"SELECT sense, synset, bias, weights, vector, pos, gloss, translations, "
+            f"{_SIGNATURE if signatures else 'contexts'} FROM model_senses WHERE model = ? ORDER BY position",
             number,
         )
-    senses, synsets, bias, weights, vectors, pos, glosses = map(list, zip(*(row[:7] for row in rows), strict=True))
-    arrays = np.stack(weights, axis=1), np.array(bias), np.stack(vectors)
-    kept = [Signature(*row[7:]) for row in rows]
-    return Model(
-        listing.word,
-        listing.method,
-        senses,
-        orjson.loads(settings),
-        features,
-        *arrays,
-        kept,
-        synsets,
-        inventory,
-        (),
-        listing.language,
-        pos,
-        glosses,
+    senses, synsets, bias, weights, vectors, pos, glosses, translations = map(
+        list, zip(*(row[:8] for row in rows), strict=True)
     )
+    arrays = np.stack(weights, axis=1), np.array(bias), np.stack(vectors)
+    kept = [Signature(*row[8:]) for row in rows]
+    model = Model(
+        listing.word, listing.method, senses, orjson.loads(settings), features, *arrays, kept, synsets, inventory
+    )
+    return replace(model, language=listing.language, pos=pos, glosses=glosses, translations=translations, table=table)
 
 
 def delete_models(database: Database, listings: Sequence[Listing]) -> None:
     with database.transaction(write=True):
         database.take_ids("models")
         database.execute_many(f"DELETE {_ONE_MODEL}", [listing.key for listing in listings])
+        drop_unused(database)
 
 
 def remove_examples(database: Database, corpus: str) -> None:

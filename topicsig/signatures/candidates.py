@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from topicsig.language import chinese, english
-from topicsig.language.classes import ADJECTIVE, ADVERB, CLASSES, NAME, NOUN, OTHER, VERB
+from topicsig.language.classes import ADJECTIVE, ADVERB, CLASSES, NAME, NOUN, OTHER, VERB, named
 from topicsig.language.english.morphology import is_form, listed
 from topicsig.language.english.words import split_compound
 from topicsig.lexicon.concepts import Concept
@@ -30,6 +30,10 @@ class Usage(NamedTuple):
     @property
     def is_verb(self) -> bool:
         return self.lemmas[0] == "to"
+
+
+def terms_of(sense: Sense) -> list[str]:
+    return list(dict.fromkeys(map(chinese.normalise, sense.translations)))
 
 
 def _lemmas(text: str, word: str) -> list[str]:
@@ -61,8 +65,10 @@ def parts_of_speech(sense: Sense, usages: Sequence[Usage], entries: Sequence[Ent
 
     The lexicon marks verbs and names. Anything else may be whatever else the word can be.
     """
-    if sense.pos:
+    if sense.pos or chinese.has_chinese(sense.word):
         return sense.pos
+    if ends := {name[-1] for name in sense.synset.split() if re.fullmatch(r"\d+-[nvasr]", name)}:
+        return named(" ".join(ends))
     terms = {chinese.normalise(translation) for translation in sense.translations}
     own = [usage for usage in usages if usage.word in terms]
     listed_as = {pos for base, pos in listed(sense.word) if base == sense.word}
@@ -81,4 +87,4 @@ def parts_of_speech(sense: Sense, usages: Sequence[Usage], entries: Sequence[Ent
             texts = [meaning.text for entry in held for meaning in meanings(entry)]
             verbal = any(text.startswith("to ") for text in texts) or (not texts and chinese.tag(term)[0] == "v")
             classes |= unmarked | ({VERB} if verbal else set())
-    return "" if OTHER in classes else " ".join(CLASSES[pos] for pos in sorted(classes))
+    return "" if OTHER in classes or not terms else " ".join(CLASSES[pos] for pos in sorted(classes))

@@ -31,15 +31,17 @@ def with_examples(signature: Signature, hits: Sequence[Hit], concepts: Concepts,
     )
 
 
-def describe(topic: Topic, bridge: BilingualSpace, concepts: Concepts, citations: Citations) -> Signature:
+def describe(topic: Topic, bilingual: BilingualSpace, concepts: Concepts, citations: Citations) -> Signature:
     """Concepts by their share of the sense's contexts times the log of how far that exceeds the corpus's."""
+    if not topic.hits:
+        return Signature()
     columns, counts = np.unique(topic.matrix.indices, return_counts=True)
     shares = (topic.weights @ topic.matrix)[columns]
     shares = shares / max(shares.sum(), 1e-12)
     # One passage is weak evidence, whatever the ratio. So is a word that the space puts far from the sense.
-    fit = np.maximum(bridge.space.vectors[columns] @ topic.vector, 0)
-    weights = shares * np.log(np.maximum(shares / bridge.background[columns], 1)) * fit * counts / (counts + 2)
-    places = {bridge.space.words[columns[n]]: n for n in strongest(weights, 2 * SIGNATURE_LENGTH) if weights[n] > 0}
+    fit = np.maximum(bilingual.space.vectors[columns] @ topic.vector, 0)
+    weights = shares * np.log(np.maximum(shares / bilingual.background[columns], 1)) * fit * counts / (counts + 2)
+    places = {bilingual.space.words[columns[n]]: n for n in strongest(weights, 2 * SIGNATURE_LENGTH) if weights[n] > 0}
     rows: dict[str, tuple[str, float, int]] = {}
     for word, concept in concepts(places).items():
         if len(rows) < SIGNATURE_LENGTH:

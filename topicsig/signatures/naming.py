@@ -31,20 +31,22 @@ def gloss_words(usage: Usage, entries: Entries) -> Counter[str]:
     return weights
 
 
-def name(usages: Sequence[Usage], bridge: BilingualSpace, entries: Entries, taken: Collection[str]) -> str:
+def name(usages: Sequence[Usage], bilingual: BilingualSpace, entries: Entries, taken: Collection[str]) -> str:
     """A common English word that the glosses offer, or that lies near, and whose other translations fit the group."""
-    space, shares = bridge.space, 1 / (1 + np.arange(len(usages)))
+    space, shares = bilingual.space, 1 / (1 + np.arange(len(usages)))
     centre = unit(shares @ np.array([space.vector(usage.word) for usage in usages])).astype(np.float32)
-    votes = np.zeros(len(bridge.lemmas))
+    votes = np.zeros(len(bilingual.lemmas))
     for usage, share in zip(usages, shares / shares.sum(), strict=True):
         for lemma, weight in gloss_words(usage, entries).items():
-            if lemma in bridge.rows:
-                votes[bridge.rows[lemma]] += share * weight
+            if lemma in bilingual.rows:
+                votes[bilingual.rows[lemma]] += share * weight
     nearness = space.vectors @ centre
     nearness[[space.positions[usage.word] for usage in usages]] = 0.3  # a word is no witness for its own gloss
-    common = np.diff(bridge.mixture.indptr) >= 8  # translations
-    fits = np.maximum(bridge.mixture @ nearness, 0.1) * (0.06 * common + votes) * bridge.english_background**0.15
-    found = (bridge.lemmas[row] for row in strongest(fits, 20))
+    common = np.diff(bilingual.mixture.indptr) >= 8  # translations
+    fits = (
+        np.maximum(bilingual.mixture @ nearness, 0.1) * (0.06 * common + votes) * bilingual.background_of_lemmas**0.15
+    )
+    found = (bilingual.lemmas[row] for row in strongest(fits, 20))
     return next((lemma for lemma in found if lemma not in taken and len(lemma) > 2), str(len(taken)))
 
 

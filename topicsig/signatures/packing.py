@@ -1,4 +1,4 @@
-"""A bridge as named bytes. Joining the space to the lexicon takes several times as long as loading the result."""
+"""A bilingual space as named bytes. Joining a space to the lexicon takes far longer than loading the result."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -14,15 +14,15 @@ _PART_BYTES = 1 << 22
 _ONE = 32767  # a vector's cells are from -1 to 1, and are kept as 16-bit fractions
 
 
-def pack(bridge: BilingualSpace) -> Iterator[tuple[str, int, bytes]]:
+def pack(bilingual: BilingualSpace) -> Iterator[tuple[str, int, bytes]]:
     """Each array's name, with its parts by number."""
-    space, matrix = bridge.space, bridge.matrix
-    head = space.words, bridge.lemmas, len(bridge.observed), space.vectors.shape[1], space.sentences
+    space, matrix = bilingual.space, bilingual.matrix
+    head = space.words, bilingual.lemmas, len(bilingual.observed), space.vectors.shape[1], space.sentences
     packed = {
         "head": orjson.dumps(head),
         "frequencies": space.frequencies.astype("<i8").tobytes(),
         "vectors": np.rint(space.vectors * _ONE).astype("<i2").tobytes(),
-        "observed": np.rint(bridge.observed * _ONE).astype("<i2").tobytes(),
+        "observed": np.rint(bilingual.observed * _ONE).astype("<i2").tobytes(),
         "weights": matrix.data.astype("<f4").tobytes(),
         "columns": matrix.indices.astype("<i4").tobytes(),
         "rows": matrix.indptr.astype("<i4").tobytes(),

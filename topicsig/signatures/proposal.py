@@ -22,6 +22,8 @@ _LINK = 0.2  # the mean similarity at which translations form a group
 _SAME = 0.42  # the cosine at which two groups are one sense
 _NOISE = (0, 0.13, 0.17, 0.2, 0.24, 0.28)  # the least strength of each of up to six groups, as a share of the first's
 _CANDIDATES = 40
+WELL_ATTESTED = 150  # sentences
+_LEGAL_FORMS = {"inc", "ltd", "corp", "corporation", "company", "brand"}
 _MARKED = {"old", "archaic", "dialect", "literary", "slang", "tw", "cantonese", "bound form", "onom.", "idiom"}
 
 
@@ -48,11 +50,11 @@ def _fit(usage: Usage) -> float:
     return fit * (0.4 if marked else 1) / (1 + 0.4 * usage.rank)
 
 
-def candidates(usages: Sequence[Usage], bridge: BilingualSpace, verbs: bool) -> list[Candidate]:
+def candidates(usages: Sequence[Usage], bilingual: BilingualSpace, verbs: bool) -> list[Candidate]:
     """The best translations. One that is frequent and means little else makes the better query."""
     best: dict[str, Candidate] = {}
     for usage in usages:
-        frequency, concept = bridge.frequency(usage.word), usage.concept
+        frequency, concept = bilingual.frequency(usage.word), usage.concept
         if frequency and concept and (verbs or not usage.is_verb):
             # A single character is more often part of a word or a name than a word itself.
             plainness = (0.5 if len(usage.word) == 1 else 1) / max(1, len(concept.core) - 1) ** 0.4
@@ -68,32 +70,32 @@ def _strength(group: Group) -> float:
     return (1 if plain else 0.7) * sum(candidate.score / (1 + rank) for rank, candidate in enumerate(group))
 
 
-def _vector(usage: Usage, bridge: BilingualSpace) -> Floats:
+def _vector(usage: Usage, bilingual: BilingualSpace) -> Floats:
     """Characters help to place a rare word, but must not pull 鼠标 (the device) to 老鼠 (the animal)."""
-    trust = bridge.frequency(usage.word) / 50
-    return unit(trust * bridge.observed[bridge.space.positions[usage.word]] + bridge.space.vector(usage.word))
+    trust = bilingual.frequency(usage.word) / 50
+    return unit(trust * bilingual.observed[bilingual.space.positions[usage.word]] + bilingual.space.vector(usage.word))
 
 
-def _centre(group: Group, bridge: BilingualSpace) -> Floats:
-    return unit(np.sum([score * _vector(usage, bridge) for usage, score in group], axis=0))
+def _centre(group: Group, bilingual: BilingualSpace) -> Floats:
+    return unit(np.sum([score * _vector(usage, bilingual) for usage, score in group], axis=0))
 
 
-def _clusters(found: Group, bridge: BilingualSpace, entries: Entries) -> list[Group]:
+def _clusters(found: Group, bilingual: BilingualSpace, entries: Entries) -> list[Group]:
     """Average-link clusters of translations that are used alike or glossed alike."""
     from scipy.cluster.hierarchy import fcluster, linkage
 
     if len(found) < 2:
         return [found] if found else []
-    used = np.array([_vector(usage, bridge) for usage, _ in found])
+    used = np.array([_vector(usage, bilingual) for usage, _ in found])
     glosses = [naming.gloss_words(usage, entries) for usage, _ in found]
-    glossed = unit(np.array([np.array(list(words.values())) @ bridge.vectors(list(words)) for words in glosses]))
+    glossed = unit(np.array([np.array(list(words.values())) @ bilingual.vectors(list(words)) for words in glosses]))
     similarity = used @ used.T + 0.25 * np.maximum(glossed @ glossed.T, 0)
     distances = np.maximum(1 - similarity, 0)[np.triu_indices(len(found), 1)]
     numbers = fcluster(linkage(distances, "average"), 1 - _LINK, "distance").tolist()
     groups = [[c for c, number in zip(found, numbers, strict=True) if number == own] for own in dict.fromkeys(numbers)]
     # Weak members drag a mean down, so the groups are compared once more by their strong ones.
     while len(groups) > 1:
-        centres = [_centre(group, bridge) for group in groups]
+        centres = [_centre(group, bilingual) for group in groups]
         cosine, a, b = max((centres[a] @ centres[b], a, b) for a, b in combinations(range(len(groups)), 2))
         if cosine < _SAME:
             break
@@ -118,10 +120,10 @@ def _is_sense(group: Group, usages: Sequence[Usage]) -> bool:
     return any(len(usage.word) > 1 and usage.word[-1] in heads for usage, _ in group)
 
 
-def propose(usages: Sequence[Usage], bridge: BilingualSpace, entries: Entries) -> list[Sense]:
+def propose(usages: Sequence[Usage], bilingual: BilingualSpace, entries: Entries) -> list[Sense]:
     """Up to six senses of the usages' English word. Lone phrases, and then verbs, come in only to make up two."""
     for doubtful, verbs in (False, False), (True, False), (False, True):
-        clusters = _clusters(candidates(usages, bridge, verbs), bridge, entries)
+        clusters = _clusters(candidates(usages, bilingual, verbs), bilingual, entries)
         groups = sorted((g for g in clusters if doubtful or _is_sense(g, usages)), key=_strength, reverse=True)
         groups = [g for g, least in zip(groups, _NOISE, strict=False) if _strength(g) >= least * _strength(groups[0])]
         if len(groups) > 1:
@@ -129,24 +131,41 @@ def propose(usages: Sequence[Usage], bridge: BilingualSpace, entries: Entries) -
     word = usages[0].target
     senses, taken = [], {word}
     for group in groups:
-        centre = _centre(group, bridge)
-        typical = sorted(((score * (_vector(u, bridge) @ centre), u) for u, score in group), key=lambda pair: -pair[0])
+        centre = _centre(group, bilingual)
+        typical = sorted(
+            ((score * (_vector(u, bilingual) @ centre), u) for u, score in group), key=lambda pair: -pair[0]
+        )
         kept = [usage for fit, usage in typical[:MOST_TRANSLATIONS] if fit >= 0.2 * typical[0][0]]
-        taken.add(name := naming.name(kept, bridge, entries, taken))
+        taken.add(name := naming.name(kept, bilingual, entries, taken))
         senses.append(
             Sense(word, f"{word}%{name}", [usage.word for usage in kept], naming.gloss(kept, entries), proposed=True)
         )
     return senses
 
 
-def frequent_nouns(bridge: BilingualSpace, concepts: Concepts) -> list[str]:
+def frequent_nouns(bilingual: BilingualSpace, concepts: Concepts) -> list[str]:
     """English nouns with several translations, by how frequent those are in the corpus."""
     weights: Counter[str] = Counter()
     translations: Counter[str] = Counter()
-    for word, concept in concepts(bridge.space.words[: len(bridge.observed)]).items():
+    for word, concept in concepts(bilingual.space.words[: len(bilingual.observed)]).items():
         if concept.tag in ("n", "ns"):
-            frequency = bridge.frequency(word)
+            frequency = bilingual.frequency(word)
             for lemma, weight in zip(concept.core, concept.weights.tolist(), strict=False):
                 weights[lemma] += weight * frequency
                 translations[lemma] += 1
     return [lemma for lemma, _ in weights.most_common() if translations[lemma] > 1 and lemma.isalpha()]
+
+
+def names_of(usages: Sequence[Usage], bilingual: BilingualSpace) -> list[Usage]:
+    """The meanings in which the word is by itself the name of a company that the corpus often speaks of."""
+    return [
+        usage
+        for usage in usages
+        if usage.is_name
+        and usage.meaning.text.startswith(usage.target.title())
+        and _LEGAL_FORMS.issuperset(
+            english.content_lemmas(usage.meaning.text.partition(",")[0])[len(usage.target.split()) :]
+        )
+        and bilingual.frequency(usage.word) >= WELL_ATTESTED
+        and not _LEGAL_FORMS.isdisjoint(english.content_lemmas(f"{usage.meaning.text} {usage.meaning.note}"))
+    ]

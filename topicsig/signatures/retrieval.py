@@ -11,12 +11,13 @@ from topicsig.corpus.contexts import Hit
 from topicsig.errors import TrainingError
 from topicsig.language import chinese, english
 from topicsig.lexicon.senses import Sense
-from topicsig.signatures.candidates import Usage
+from topicsig.signatures.candidates import Usage, terms_of
 from topicsig.signatures.space import Space
 from topicsig.signatures.translation import BilingualSpace
 from topicsig.support.arrays import Floats, Sparse, strongest, unit
 
 THIN = 30  # contexts
+_CLEARLY_NEARER = 0.2  # in cosine
 _FREQUENT = 30_000  # words of the space that may serve as clues
 
 Fetch = Callable[[Sequence[str], int, Sequence[str]], list[Hit]]
@@ -29,37 +30,45 @@ class Query(NamedTuple):
     clues: Sequence[str] = ()
 
 
-def terms_of(sense: Sense) -> list[str]:
-    return list(dict.fromkeys(map(chinese.normalise, sense.translations)))
-
-
 def hint_lemmas(sense: Sense) -> list[str]:
     return english.content_lemmas(" ".join(sense.hints))
 
 
-def require_contexts(senses: Sequence[Sense], counts: Sequence[int], warn: Callable[[str], None]) -> None:
-    """A sense with no contexts is an error, and a thin one a warning."""
-    for sense, count in zip(senses, counts, strict=True):
-        advice = f"Add translations, ingest more text, or run: topicsig harvest {sense.word}"
+def require_contexts(
+    senses: Sequence[Sense], counts: Sequence[int], warn: Callable[[str], None], described: Sequence[bool] = ()
+) -> None:
+    """A sense with no contexts is an error, unless a gloss or a synset has `described."""
+    advice = f"Add translations, ingest more text, or run: topicsig harvest {senses[0].word}"
+    for sense, count, has_more in zip(senses, counts, described or [False] * len(senses), strict=True):
         name = f"The sense {sense.sense!r} of {sense.word!r} ({' '.join(sense.translations)})"
-        if count == 0:
+        if count == 0 and not has_more:
             raise TrainingError(f"{name} has no contexts in the corpora. {advice}")
-        if count < THIN:
+        if has_more and sense.proposed:
+            continue
+        if count == 0:
+            warn(f"{name} has no contexts in the corpora, so it is learned from its gloss or synset alone.")
+        elif count < THIN:
             warn(f"{name} is thin: only {count} context{'s' * (count > 1)}. {advice}")
 
 
 def synonyms(
-    senses: Sequence[Sense], anchors: Floats, usages: Sequence[Usage], bridge: BilingualSpace, least: float
+    senses: Sequence[Sense], anchors: Floats, usages: Sequence[Usage], bilingual: BilingualSpace, least: float
 ) -> list[list[Query]]:
     """For each sense, the word's other translations that mean little else and lie clearly nearest to it."""
     taken = {term for sense in senses for term in terms_of(sense)}
     found: list[list[Query]] = [[] for _ in senses]
     for word, concept in {u.word: u.concept for u in usages if len(u.others) <= 1 and not u.is_name}.items():
-        if word in taken or len(word) < 2 or word not in bridge.space.positions or not concept or len(concept.core) > 3:
+        if (
+            word in taken
+            or len(word) < 2
+            or word not in bilingual.space.positions
+            or not concept
+            or len(concept.core) > 3
+        ):
             continue
-        similarity = anchors @ bridge.space.vector(word)
-        best, second = strongest(similarity, 2)
-        if similarity[best] > max(least, similarity[second] + 0.2):
+        similarity = anchors @ bilingual.space.vector(word)
+        best, second = similarity.argmax(), np.sort(similarity)[:-1].max(initial=0)
+        if similarity[best] > max(least, second + _CLEARLY_NEARER):
             found[best].append(Query(word, float(similarity[best])))
     return [sorted(queries, key=lambda query: -query.weight)[:3] for queries in found]
 
@@ -100,6 +109,6 @@ def context_matrix(hits: Sequence[Hit], space: Space, half_distance: float) -> S
     return matrix
 
 
-def context_vectors(matrix: Sparse, bridge: BilingualSpace) -> Floats:
+def context_vectors(matrix: Sparse, bilingual: BilingualSpace) -> Floats:
     """Each context's direction away from the corpus's average."""
-    return unit(matrix @ bridge.space.vectors - matrix.sum(axis=1)[:, None] * bridge.centre)
+    return unit(matrix @ bilingual.space.vectors - matrix.sum(axis=1)[:, None] * bilingual.centre)

@@ -21,12 +21,16 @@ class Gathering:
 class Weighting:
     """From topics to the weights of English words. The unit is the log odds, so this also calibrates."""
 
-    first_order: float = 0.35
+    topic: float = 4.5  # less where there is other evidence
+    synsets: float = 4.0
+    gloss: float = 2.0
+    first_order: float = 0.45
     smoothing: float = 200
-    second_order: float = 10
-    focus: float = 4
+    features: int = 600  # the strongest first-order ones are kept
+    neighbours: float = 0.0  # first order, for the words right beside a Chinese translation
+    clues: float = 1.0  # those of the synsets
     phrases: float = 5
     adjacent: float = 4
     hints: float = 8
-    prior: float = 0.15
-    features: int = 16_000  # the strongest are kept
+    gloss_words: float = 2.0
+    prior: float = 0.12

@@ -26,6 +26,9 @@ PMI_SHIFT = 1.0
 SINGULAR_POWER = 0.2
 _BASIS_ROWS = 24_000
 _BLOCK = 1000  # words
+_SUMMED = 200_000  # sentences
+_SHORTEST_SENTENCE = 2  # as the length of its vector: a shorter one counts for less
+_FEW_CONTEXTS = 10  # a word with so many gets half of their mean
 _GATHERED = 20_000  # sentences
 
 
@@ -94,6 +97,24 @@ def _incidence(passages: Iterable[tuple[int, str]], known: Container[str]) -> tu
         block.resize(block.shape[0], len(words))
         blocks[number] = block[:, kept]
     return [words[n] for n in kept], sparse.vstack(blocks, "csr")
+
+
+def context_vectors(passages: Iterable[tuple[int, str]], space: Space, centre: Floats) -> Floats:
+    """For each word of the space, the mean direction of the sentences that hold it, without its own part in them."""
+    words, incidence = _incidence(sorted(passages), space.positions)
+    positions = np.array([space.positions.get(word, -1) for word in words], np.intp)
+    incidence, positions = incidence[:, positions >= 0].astype(np.float32), positions[positions >= 0]
+    vectors = space.vectors[positions] - centre
+    totals, own = np.zeros(vectors.shape), np.zeros(len(vectors))
+    for start in range(0, incidence.shape[0], _SUMMED):
+        sentences = incidence[start : start + _SUMMED]
+        sums = sentences @ vectors
+        scales = 1 / np.maximum(np.sqrt(np.einsum("ij,ij->i", sums, sums)), _SHORTEST_SENTENCE)
+        totals += sentences.T @ (sums * scales[:, None])
+        own += sentences.T @ scales
+    means = np.zeros_like(space.vectors)
+    means[positions] = (totals - own[:, None] * vectors) / (incidence.sum(axis=0) + _FEW_CONTEXTS)[:, None]
+    return means
 
 
 def shared_sentences(holders: Sparse, sentences: Sparse) -> Floats:

@@ -1,17 +1,16 @@
 """The concept space in the store, built again when the corpora have changed enough to matter."""
 
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from topicsig.corpus.storage import Corpora
 from topicsig.index import KEYS, Index
 from topicsig.lexicon.storage import Lexicon
 from topicsig.progress import Progress
-from topicsig.signatures import space
-from topicsig.signatures.packing import pack, unpack
-from topicsig.signatures.space import build_space
-from topicsig.signatures.translation import BilingualSpace
 from topicsig.store import Database
+
+if TYPE_CHECKING:  # it brings in scipy, which asking for the revision does not need
+    from topicsig.signatures.translation import BilingualSpace
 
 TOLERATED_CHANGE = 0.1
 _ALWAYS_REBUILT = 20_000  # passages: a second's work
@@ -30,7 +29,9 @@ def current_revision(database: Database, corpora: Corpora, lexicon: Lexicon) -> 
     return rows[0][0] if changed <= (TOLERATED_CHANGE * total if total > _ALWAYS_REBUILT else 0) else None
 
 
-def load_bridge(database: Database) -> BilingualSpace:
+def load_space(database: Database) -> "BilingualSpace":
+    from topicsig.signatures.packing import unpack
+
     return unpack(database.query("SELECT name, part, data FROM space_arrays"))
 
 
@@ -42,19 +43,28 @@ def _reported(items: Iterable[Item], task: str, total: int, progress: Progress) 
     progress.advance(task, total, total)
 
 
+def sample(corpora: Corpora, index: Index, most: int) -> Iterable[tuple[int, str]]:
+    """About so many passages, chosen by key, or all."""
+    with corpora.database.transaction():
+        total, scope = sum(corpora.sizes().values()), corpora.scope(corpora.select())
+    return index.scan(scope, KEYS * min(total, most) // total) if total else ()
+
+
 def rebuild_space(database: Database, corpora: Corpora, index: Index, lexicon: Lexicon, progress: Progress) -> int:
     """Returns the new revision. A large corpus is sampled by key."""
+    from topicsig.signatures import space
+    from topicsig.signatures.packing import pack
+    from topicsig.signatures.translation import BilingualSpace
+
     with database.transaction():
-        sizes, scope, lexicon_revision = corpora.sizes(), corpora.scope(corpora.select()), lexicon.revision
-    total = sum(sizes.values())
-    sample = min(total, space.MOST_PASSAGES)
-    passages = index.scan(scope, KEYS * sample // total) if total else ()
-    built, neighbours = build_space(
-        _reported(passages, "Concept space: passages", sample, progress),
+        sizes, lexicon_revision = corpora.sizes(), lexicon.revision
+        passages = sample(corpora, index, space.MOST_PASSAGES)
+    built, neighbours = space.build_space(
+        _reported(passages, "Concept space: passages", min(sum(sizes.values()), space.MOST_PASSAGES), progress),
         lexicon.words(),
         lambda done, words: progress.advance("Concept space: words", done, words),
     )
-    bridge = BilingualSpace.join(built, lexicon.concepts())
+    bilingual = BilingualSpace.join(built, lexicon.concepts())
     with database.transaction(write=True):
         [revision] = database.take_ids("space")
         for table in "space", "space_concepts", "space_arrays":
@@ -64,5 +74,5 @@ def rebuild_space(database: Database, corpora: Corpora, index: Index, lexicon: L
         database.insert(
             "space_concepts", ((n, word, count, *near, vector) for n, (word, count, near, vector) in enumerate(rows))
         )
-        database.insert("space_arrays", pack(bridge))
+        database.insert("space_arrays", pack(bilingual))
     return revision

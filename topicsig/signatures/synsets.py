@@ -9,15 +9,17 @@ from topicsig.lexicon.senses import Sense
 from topicsig.signatures.translation import BilingualSpace
 
 
-def from_synsets(word: str, synsets: Sequence[Entry], members: Sequence[Entry], bridge: BilingualSpace) -> list[Sense]:
+def from_synsets(
+    word: str, synsets: Sequence[Entry], members: Sequence[Entry], bilingual: BilingualSpace
+) -> list[Sense]:
     """A sense for each of the word's synsets that has Chinese lemmas of its own in the corpus. Nouns, if it has two."""
     senses: list[Sense] = []
     for synset in synsets:
         taken = {translation for sense in senses for translation in sense.translations}
         lemmas = {
-            e.word for e in members if e.synset == synset.synset and has_chinese(e.word) and bridge.frequency(e.word)
+            e.word for e in members if e.synset == synset.synset and has_chinese(e.word) and bilingual.frequency(e.word)
         }
-        if own := sorted(lemmas - taken, key=lambda lemma: (-bridge.frequency(lemma), lemma)):
+        if own := sorted(lemmas - taken, key=lambda lemma: (-bilingual.frequency(lemma), lemma)):
             gloss = synset.glosses[0] if synset.glosses else ""
             senses.append(Sense(word, f"{word}%{synset.synset}", own, gloss, synset=synset.synset, proposed=True))
     nouns = [sense for sense in senses if sense.synset.endswith("n")]

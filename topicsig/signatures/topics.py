@@ -8,11 +8,11 @@ import numpy as np
 from topicsig.corpus.contexts import Hit
 from topicsig.lexicon.senses import Sense
 from topicsig.signatures import retrieval
-from topicsig.signatures.candidates import Usage
+from topicsig.signatures.candidates import Usage, terms_of
 from topicsig.signatures.retrieval import Fetch, Query
 from topicsig.signatures.settings import Gathering
 from topicsig.signatures.translation import BilingualSpace
-from topicsig.support.arrays import Floats, Sparse, softmax, strongest, unit
+from topicsig.support.arrays import Floats, Sparse, softmax, sparse_rows, strongest, unit
 
 _SYNONYM_SIMILARITY = 0.4
 _SHARPNESS = 20
@@ -39,13 +39,17 @@ class _Gathered(NamedTuple):
     direct: int
 
 
-def _anchor(sense: Sense, queries: Sequence[Query], bridge: BilingualSpace, settings: Gathering) -> Floats:
+def _anchor(sense: Sense, queries: Sequence[Query], bilingual: BilingualSpace, settings: Gathering) -> Floats:
     """Where a sense lies before any context is read."""
-    own = unit(np.sum([query.weight * bridge.space.vector(query.term) for query in queries], axis=0))
-    return unit(own + settings.hints * unit(bridge.vectors(retrieval.hint_lemmas(sense)).sum(axis=0)))
+    own = unit(
+        sum((query.weight * bilingual.space.vector(query.term) for query in queries), bilingual.space.vector(""))
+    )
+    return unit(own + settings.hints * unit(bilingual.vectors(retrieval.hint_lemmas(sense)).sum(axis=0)))
 
 
-def _gather(sense: Sense, queries: list[Query], bridge: BilingualSpace, fetch: Fetch, settings: Gathering) -> _Gathered:
+def _gather(
+    sense: Sense, queries: list[Query], bilingual: BilingualSpace, fetch: Fetch, settings: Gathering
+) -> _Gathered:
     hits: list[Hit] = []
     weights: list[float] = []
     seen: set[int] = set()
@@ -68,24 +72,30 @@ def _gather(sense: Sense, queries: list[Query], bridge: BilingualSpace, fetch: F
     for query in full if settings.clues else ():
         others = [other for other in queries if other is not query]
         if others or sense.hints:
-            anchor = _anchor(sense, others or [Query(query.term, 0)], bridge, settings)
-            ask(Query(query.term, settings.clues, retrieval.clues(anchor, query.term, bridge.space)), settings.cap // 4)
-    matrix = retrieval.context_matrix(hits, bridge.space, settings.half_distance)
-    vectors, anchor = retrieval.context_vectors(matrix, bridge), _anchor(sense, queries, bridge, settings)
+            anchor = _anchor(sense, others or [Query(query.term, 0)], bilingual, settings)
+            ask(
+                Query(query.term, settings.clues, retrieval.clues(anchor, query.term, bilingual.space)),
+                settings.cap // 4,
+            )
+    matrix = retrieval.context_matrix(hits, bilingual.space, settings.half_distance)
+    vectors, anchor = retrieval.context_vectors(matrix, bilingual), _anchor(sense, queries, bilingual, settings)
     return _Gathered(hits, matrix, vectors, np.array(weights, np.float32), anchor, direct)
 
 
 def find_topics(
-    senses: Sequence[Sense], usages: Sequence[Usage], bridge: BilingualSpace, fetch: Fetch, settings: Gathering
+    senses: Sequence[Sense], usages: Sequence[Usage], bilingual: BilingualSpace, fetch: Fetch, settings: Gathering
 ) -> list[Topic]:
-    senses = [sense._replace(translations=retrieval.terms_of(sense)) for sense in senses]
+    if not bilingual.space.words:
+        empty = np.zeros(0, np.float32)
+        return [Topic([], sparse_rows(0, [], [], (0, 0)), empty, bilingual.space.vector(""), empty, 0)] * len(senses)
+    senses = [sense._replace(translations=terms_of(sense)) for sense in senses]
     queries = [[Query(term) for term in sense.translations] for sense in senses]
     if settings.synonyms:
-        anchors = np.array([_anchor(*pair, bridge, settings) for pair in zip(senses, queries, strict=True)])
-        found = retrieval.synonyms(senses, anchors, usages, bridge, _SYNONYM_SIMILARITY)
+        anchors = np.array([_anchor(*pair, bilingual, settings) for pair in zip(senses, queries, strict=True)])
+        found = retrieval.synonyms(senses, anchors, usages, bilingual, _SYNONYM_SIMILARITY)
         for own, more in zip(queries, found, strict=True):
             own += [Query(query.term, query.weight * settings.synonyms) for query in more]
-    gathered = [_gather(*pair, bridge, fetch, settings) for pair in zip(senses, queries, strict=True)]
+    gathered = [_gather(*pair, bilingual, fetch, settings) for pair in zip(senses, queries, strict=True)]
 
     def centres(weights: list[Floats]) -> Floats:
         return unit(

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, count
 from typing import Self
@@ -10,6 +10,7 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
+from topicsig.language import chinese
 from topicsig.language.chinese.words import FUNCTION_TAGS
 from topicsig.lexicon.concepts import Concept
 from topicsig.signatures.space import Space
@@ -79,6 +80,19 @@ class BilingualSpace:
     def rows(self) -> dict[str, int]:
         return dict(zip(self.lemmas, count()))
 
+    @cached_property
+    def _untranslated(self) -> "BilingualSpace":
+        words = self.space.words[: len(self.observed)]
+        return replace(
+            self,
+            lemmas=words,
+            matrix=sparse.eye_array(len(words), len(self.space.words), format="csr", dtype=np.float32),
+        )
+
+    def in_language(self, code: str) -> "BilingualSpace":
+        """With that language's words as its lemmas. In Chinese, each word translates as itself."""
+        return self._untranslated if code == chinese.CODE else self
+
     def frequency(self, word: str) -> int:
         """In the corpus."""
         position = self.space.positions.get(word, len(self.observed))
@@ -95,7 +109,7 @@ class BilingualSpace:
         return self.background @ self.space.vectors
 
     @cached_property
-    def english_background(self) -> Floats:
+    def background_of_lemmas(self) -> Floats:
         shares: Floats = self.matrix @ self.background
         return shares
 

@@ -25,6 +25,8 @@ def _encode(value: Any) -> Any:
 def _decode(array: str | bytes | None) -> Any:
     if array is None:
         return None
+    if array == "{}":  # a column's default, which is written as PostgreSQL needs it
+        return []
     return orjson.loads(array) if isinstance(array, str) else np.frombuffer(array, "<f4")
 
 

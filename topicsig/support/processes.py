@@ -6,7 +6,8 @@ import signal
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any, TypeVar
 
@@ -22,6 +23,18 @@ _worker: Callable[[], Callable[[Any], Any]]  # set in worker processes alone
 def collect_garbage_rarely() -> None:
     """For a process of our own. Reading text makes millions of small objects and almost no cycles."""
     gc.set_threshold(1_000_000, 50, 50)
+
+
+@contextmanager
+def no_garbage_collection() -> Iterator[None]:
+    """While millions of records with no cycles are made, collecting would double the time."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
 
 
 def enough_workers() -> int:

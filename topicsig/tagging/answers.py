@@ -20,6 +20,7 @@ NO_CONTEXT = "no usable context"
 UNSURE = "below the minimum confidence"
 CLASS_NAMES = np.array([*CLASSES[:-1], None], object)
 _EVIDENCE = 5  # words
+ALTERNATIVES = 5
 
 
 class Answer(NamedTuple):
@@ -43,6 +44,10 @@ class Answer(NamedTuple):
     pos: str | None = None
     gloss: str | None = None
     sentence: str | None = None
+    translation: str | None = None  # the one that fits this context
+    key: str | None = None  # WordNet's sense key
+    translations: Sequence[str] | None = None  # the others that fit, best first
+    senses: Sequence[dict[str, Any]] | None = None  # the likeliest, each with its `sense`, `gloss` and `confidence`
 
 
 class Request(NamedTuple):
@@ -52,10 +57,15 @@ class Request(NamedTuple):
     min_confidence: float = 0
     sentence: bool = False
     lines: bool = False
+    all: bool = False
+    coarse: bool = False
+    alternatives: bool = False
 
     def checked(self) -> "Request":
         if not 0 <= self.min_confidence <= 1:
             raise UsageError("The minimum confidence must be from 0 to 1.")
+        if self.coarse and not self.all:
+            raise UsageError("--coarse goes with --all.")
         return self
 
 
@@ -111,11 +121,17 @@ class Columns(dict[str, NDArray[Any]]):
         self.update({field: column[order] for field, column in joined.items()})
         return self
 
+    def take(self, rows: Ints) -> "Columns":
+        taken = Columns(len(rows))
+        taken.update({field: column[rows] for field, column in self.items()})
+        return taken
+
     def explain(self, rows: Ints, scores: Scores, ranks: Ints, signatures: Sequence[Signature]) -> None:
         """`ranks` has each row's best sense, or -1, and its second best."""
         for number, (row, (best, second)) in enumerate(zip(rows.tolist(), ranks.tolist(), strict=True)):
             if best >= 0:
-                evidence = _evidence(scores, number, best, second)
+                words, parts = scores.terms(number)
+                evidence = strongest_words(words, parts[:, best] - parts[:, second] * (second >= 0))
                 self["evidence"][row] = list(evidence)
                 self["passage"][row], self["source"][row] = _passage(evidence, signatures[best])
 
@@ -124,9 +140,13 @@ class Columns(dict[str, NDArray[Any]]):
         return map(tuple.__new__, repeat(Answer), zip(*columns, strict=False))
 
 
-def _evidence(scores: Scores, number: int, best: int, second: int) -> dict[str, float]:
-    words, parts = scores.terms(number)
-    margins: Floats = parts[:, best] - parts[:, second]
+def likeliest(senses: Sequence[str], glosses: Sequence[str | None], chances: Sequence[float]) -> list[dict[str, Any]]:
+    ranked = sorted(zip(senses, glosses, chances, strict=True), key=lambda row: -row[2])[:ALTERNATIVES]
+    return [{"sense": sense, "gloss": gloss, "confidence": round(chance, 4)} for sense, gloss, chance in ranked]
+
+
+def strongest_words(words: Sequence[str], margins: Floats) -> dict[str, float]:
+    """Those that speak most for the answer, given what each adds to its lead."""
     totals: dict[str, float] = {}
     for word, margin in zip(words, margins.tolist(), strict=True):
         if word and word != english.NUMBER:

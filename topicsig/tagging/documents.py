@@ -1,14 +1,17 @@
 """The texts to tag: strings, pairs with ids, files, folders and the records in files."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
+from operator import attrgetter
 from typing import Any, NamedTuple
 
-from topicsig.errors import InputError, UsageError
+from topicsig.errors import InputError, PartialError, UsageError
 from topicsig.files.folders import is_clutter, walk
 from topicsig.files.streams import reading
 from topicsig.files.text import CHINESE_OR_ENGLISH, Location, TextFile, open_bytes
 from topicsig.language.cleaning import printable
 from topicsig.text import parts
+from topicsig.text.occurrences import Instance
 
 Texts = str | Iterable[str | tuple[Any, str]]
 BATCH_CHARACTERS = 1_000_000
@@ -80,6 +83,11 @@ class Files:
             except InputError as error:
                 self.problems.append(str(error))
 
+    def check(self) -> None:
+        """After reading."""
+        if self.problems:
+            raise InputError(self.problems[0]) if len(self.problems) == 1 else PartialError(self.problems, None)
+
     def _next(self, file: TextFile, own: Any = None) -> Part:
         self._count += 1
         return Part("", self._count - 1, 0, printable(own) if isinstance(own, str) else own, printable(file.name))
@@ -107,6 +115,19 @@ def in_batches(documents: Iterable[Part], characters: int) -> Iterator[list[Part
     for part in documents:
         batch.append(part)
         if (size := size + len(part[0]) + 1) >= characters:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def instance_batches(instances: Iterable[Instance]) -> Iterator[list[Instance]]:
+    """In order. Neighbours that share a text stay together, since an answer may depend on all of its document."""
+    batch: list[Instance] = []
+    size = 0
+    for text, same in groupby(instances, attrgetter("text")):
+        batch += same
+        if (size := size + len(text)) >= BATCH_CHARACTERS:
             yield batch
             batch, size = [], 0
     if batch:

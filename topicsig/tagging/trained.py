@@ -15,7 +15,8 @@ from topicsig.models.model import Model
 from topicsig.signatures.records import Signature
 from topicsig.support.ahead import one_ahead
 from topicsig.support.arrays import Ints, softmax
-from topicsig.tagging.answers import CLASS_NAMES, NO_CONTEXT, UNSURE, Columns, Request, objects
+from topicsig.tagging.answers import CLASS_NAMES, NO_CONTEXT, UNSURE, Columns, Request, likeliest, objects
+from topicsig.tagging.translator import Translator
 from topicsig.text.occurrences import Occurrences
 from topicsig.text.windows import FeatureRows
 
@@ -31,6 +32,7 @@ class _Ready(NamedTuple):
     classes: NDArray[np.floating]
     names: dict[str, NDArray[np.object_]]  # by the answer's field, for each sense
     signatures: Sequence[Signature] | None
+    translator: Translator
 
 
 class TrainedWords:
@@ -63,7 +65,9 @@ class TrainedWords:
                     "gloss": objects(model.glosses),
                 }
                 scorer = scorer_for(model, self._feature_rows)
-                ready[word] = _Ready(scorer, model.classes, names, model.signatures if explain else None)
+                ready[word] = _Ready(
+                    scorer, model.classes, names, model.signatures if explain else None, Translator(model)
+                )
             else:
                 self._outdated[word] = str(model)
 
@@ -103,7 +107,7 @@ def _answer(
     values = scores.values + by_class
     chances = softmax(values)
     # The part of speech alone may leave one sense, whatever the context.
-    usable = scores.usable | ((softmax(by_class).max(axis=1) > 1 - LEAST_FIT) & (values.shape[1] > 1))
+    usable = scores.usable | (softmax(by_class).max(axis=1) > 1 - LEAST_FIT)
     confidence = chances.max(axis=1).round(4) * usable
     answered = usable & (confidence >= request.min_confidence)
     # Rounding keeps the last bit of a sum, which differs from one batch size to another, out of the answer.
@@ -115,5 +119,8 @@ def _answer(
     columns["confidence"][rows], columns["runner_up"][rows] = confidence, ready.names["sense"][ranks[:, 1]]
     columns["note"][rows] = _NOTES[usable.astype(int) + answered]
     columns["pos"][rows[answered]] = CLASS_NAMES[(occurrences.chances * ready.classes[best]).argmax(axis=1)[answered]]
+    ready.translator.fill(columns, rows, occurrences, best, request.alternatives)
+    for row, own in zip(rows.tolist(), chances.tolist(), strict=True) if request.alternatives else ():
+        columns["senses"][row] = likeliest(ready.names["sense"][:-1].tolist(), ready.names["gloss"][:-1].tolist(), own)
     if request.explain and ready.signatures:
         columns.explain(rows, scores, ranks, ready.signatures)

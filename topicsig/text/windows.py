@@ -69,6 +69,7 @@ class Windows(NamedTuple):
     """A row for each occurrence. An empty slot has an id below KINDS."""
 
     ids: Ints
+    lemmas: Ints  # of the bag
     own: NDArray[np.bool]  # whether a slot of the bag is in the occurrence's sentence
 
     def values(self, decay: bool = True) -> Floats:
@@ -112,7 +113,7 @@ def windows_at(tokens: Tokens, places: Places) -> Windows:
     slots = np.where(_SIDES < 0, first, last) + _SIDES
     bag = tokens.content_lemmas.take(slots, mode="clip") * ((slots >= low) & (slots < high))
     ids = np.hstack([bag, _neighbours(tokens, places)]) * np.int32(KINDS) + _SLOT_KINDS
-    return Windows(ids, (slots >= sentence_start) & (slots < sentence_end))
+    return Windows(ids, bag, (slots >= sentence_start) & (slots < sentence_end))
 
 
 def feature_names(ids: Ints, vocabulary: Vocabulary) -> list[str]:

@@ -32,6 +32,9 @@ class Text(BaseModel):
     method: str | None = None
     explain: bool = False
     sentence: bool = False
+    all: bool = False
+    coarse: bool = False
+    alternatives: bool = False
     min_confidence: float = Field(0, ge=0, le=1)
 
 
@@ -107,16 +110,8 @@ def create_app(workspace: Workspace, token: str | None = None) -> FastAPI:
 
     @app.post("/api/disambiguate", response_model=list[answer])  # type: ignore[valid-type]
     def disambiguate(body: Text) -> Response:
-        """Every occurrence of every trained word."""
-        return _records(
-            workspace.disambiguate(
-                body.text,
-                method=body.method,
-                explain=body.explain,
-                min_confidence=body.min_confidence,
-                sentence=body.sentence,
-            )
-        )
+        """Every occurrence of every trained word, or with `all` of every word."""
+        return _records(workspace.disambiguate(body.text, **body.model_dump(exclude={"text"})))
 
     @app.get("/api/contexts", response_model=list[context])  # type: ignore[valid-type]
     def contexts(

@@ -69,6 +69,7 @@ class Workspace:
     count_contexts = _method(concordance.count_contexts)
 
     import_lexicon = _method(dictionaries.import_lexicon)
+    download_lexicon = _method(dictionaries.download_lexicon)
     lookup = _method(dictionaries.lookup)
 
     senses = _method(inventory.senses)
@@ -83,6 +84,7 @@ class Workspace:
     ambiguous_nouns = _method(proposing.ambiguous_nouns)
 
     train = _method(training.train)
+    train_all = _method(tagging.train_all)
     learn = _method(learning.learn)
     labels = _method(learning.labels)
     remove_labels = _method(learning.remove_labels)

@@ -3,17 +3,19 @@
 from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from topicsig.errors import NotFoundError, PartialError, TrainingError
 from topicsig.lexicon.inventory import short_name
-from topicsig.lexicon.senses import Sense, fingerprint
+from topicsig.lexicon.senses import Sense, fingerprint, is_fingerprint_of
 from topicsig.methods import table as methods
 from topicsig.models import label_storage
 from topicsig.models.label_storage import Label
 from topicsig.models.model import Model
 from topicsig.models.storage import Listing, list_models, load_dimensions, load_model, load_settings, save_model
 from topicsig.support.grouping import by_word
+from topicsig.workspace import tables
 from topicsig.workspace.learning import learn_again
 from topicsig.workspace.resources import Resources
 from topicsig.workspace.training_data import StoredData
@@ -64,12 +66,16 @@ def _draft(resources: Resources, change: Change, held: list[Sense], listings: Se
     only_names = fingerprint(sense._replace(sense=names.get(sense.sense, sense.sense)) for sense in held) == wanted
     renamed, outdated = [], []
     for listing in listings:
-        if names and (listing.labelled or (only_names and listing.inventory == fingerprint(held))):
-            model = load_model(database, listing)
+        if names and (listing.labelled or (only_names and is_fingerprint_of(listing.inventory, held))):
+            model = load_model(database, listing, partial(tables.stored, resources))
             if len(senses := rename(model.senses)) == len(model.senses):
                 dimensions, inventory = load_dimensions(database, listing), model.inventory and wanted
                 renamed.append(replace(model, senses=senses, inventory=inventory, dimensions=dimensions))
-        elif not listing.labelled and listing.inventory != wanted:
+        elif (
+            not listing.labelled
+            and listing.inventory != wanted
+            and (held != change.senses or not is_fingerprint_of(listing.inventory, held))
+        ):
             outdated.append(listing)
     relabelled = [label.instance for label in labels] != [label.instance for label in old_labels]
     return _Draft(change, held, renamed, outdated, labels, relabelled)

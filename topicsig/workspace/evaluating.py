@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from importlib.metadata import version
-from typing import TYPE_CHECKING, Any
+from os import PathLike
+from typing import TYPE_CHECKING, Any, cast
 
 from topicsig.errors import NotFoundError, UsageError
+from topicsig.evaluation import all_words, keys, scores
 from topicsig.evaluation import gold as gold_data
-from topicsig.evaluation import keys, scores
 from topicsig.evaluation.gold import Gold
 from topicsig.evaluation.report import Evaluation
 from topicsig.evaluation.scores import Judged
@@ -18,8 +19,10 @@ from topicsig.methods.labels import folds_of, labels_of
 from topicsig.methods.training_data import Options
 from topicsig.models.storage import list_models
 from topicsig.support.grouping import by_word
+from topicsig.tagging.answers import Answer
 from topicsig.tagging.tagger import Tagger
 from topicsig.text.occurrences import Instance, Occurrences
+from topicsig.workspace import evaluating_all_words
 from topicsig.workspace.resources import Resources, as_list
 from topicsig.workspace.stored_models import in_use, load, no_model
 from topicsig.workspace.training_data import StoredData
@@ -30,9 +33,14 @@ if TYPE_CHECKING:
 Outcome = tuple[list[Judged], dict[str, dict[str, Any]]]
 
 
-def _judge(tagger: Tagger, instances: Sequence[Instance], min_confidence: float) -> list[Judged]:
-    answers = tagger.answer(instances, min_confidence=min_confidence)
-    return [Judged(i, {a.sense: 1.0} if a.sense else {}, a.confidence) for i, a in zip(instances, answers, strict=True)]
+def _judge(tagger: Tagger, instances: Sequence[Instance], min_confidence: float, raw: bool = False) -> list[Judged]:
+    answers: Sequence[Answer | None]
+    if raw:
+        answers = evaluating_all_words.from_raw_text(tagger, instances, min_confidence=min_confidence)
+    else:
+        answers = tagger.answer(instances, min_confidence=min_confidence)
+    pairs = zip(instances, answers, strict=True)
+    return [Judged(i, {a.sense: 1.0}, a.confidence) if a and a.sense else Judged(i, {}, 0) for i, a in pairs]
 
 
 def evaluate(
@@ -46,6 +54,8 @@ def evaluate(
     sense_map: Location | None = None,
     answers: Location | None = None,
     folds: int | None = None,
+    raw: bool = False,
+    coarse: bool = False,
     min_confidence: float = 0,
     encoding: str | None = None,
     options: Options | None = None,
@@ -53,9 +63,24 @@ def evaluate(
     """Score the stored models on labelled files, folders or `Instance`s. In CoarseWSD, that is the test split.
 
     With `answers`, score that Senseval answer file instead. With `folds`, cross-validate a labelled method
-    on the gold data, and store nothing. `sense_map` makes the scoring coarse.
+    on the gold data, and store nothing. `sense_map` makes the scoring coarse. With `raw`, the tagger finds the
+    targets itself. All-words data is scored with WordNet's senses, or with their `coarse` groups.
     """
     options, warn = options or Options(), resources.progress.warn
+    settings: dict[str, Any] = {
+        "version": version("topicsig"),
+        "method": method,
+        "raw": raw,
+        "min_confidence": min_confidence,
+    }
+    settings |= {"resamples": scores.RESAMPLES, "seed": options.seed}
+    gold = [gold] if isinstance(gold, str | PathLike) else list(gold)
+    if paths := cast(list[Location], list(filter(all_words.recognise, gold))):
+        if len(paths) < len(gold) or words or many_to_one or sense_map or folds:
+            raise UsageError("All-words data goes alone, and without --word, --many-to-one, --sense-map or --folds.")
+        return evaluating_all_words.evaluate(resources, paths, key, answers, encoding, settings | {"coarse": coarse})
+    if coarse:
+        raise UsageError("--coarse is for all-words data. For this data, use --sense-map.")
     instances = everything = gold_data.load(gold, "train" if folds else "test", key, encoding, warn)
     if wanted := set(map(headword, as_list(words))):
         instances = [instance for instance in instances if instance.word in wanted]
@@ -69,26 +94,18 @@ def evaluate(
     elif folds is not None:
         judged, models = _cross_validate(resources, instances, method or "linear", folds, min_confidence, options)
     else:
-        judged, models = _apply(resources, instances, method, min_confidence, many_to_one)
+        judged, models = _apply(resources, instances, method, min_confidence, many_to_one, raw)
     if many_to_one:
         judged = scores.many_to_one(judged)
     if sense_map is not None:
         judged = scores.coarsened(judged, keys.read_sense_map(sense_map, encoding))
-    settings = {
-        "version": version("topicsig"),
-        "method": ", ".join(sorted({model["method"] for model in models.values()})) or "answer file",
-        "many_to_one": many_to_one,
-        "coarse": sense_map is not None,
-        "folds": folds,
-        "min_confidence": min_confidence,
-        "resamples": scores.RESAMPLES,
-        "seed": options.seed,
-    }
+    settings["method"] = ", ".join(sorted({model["method"] for model in models.values()})) or "answer file"
+    settings |= {"many_to_one": many_to_one, "coarse": sense_map is not None, "folds": folds}
     return Evaluation(judged, settings, models, [path for path in (key, sense_map, answers) if path])
 
 
 def _apply(
-    resources: Resources, instances: list[Instance], method: str | None, min_confidence: float, renamed: bool
+    resources: Resources, instances: list[Instance], method: str | None, min_confidence: float, renamed: bool, raw: bool
 ) -> Outcome:
     methods.check(method)
     groups = by_word(instances)
@@ -108,7 +125,7 @@ def _apply(
             resources.progress.warn(
                 f"No sense of {word!r} is named as in the gold data. Use --many-to-one, or rename them."
             )
-        judged += _judge(Tagger.of([model]), group, min_confidence)
+        judged += _judge(Tagger.of([model]), group, min_confidence, raw)
         described[word] = {"method": model.method, **model.settings}
     return judged, described
 

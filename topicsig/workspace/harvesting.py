@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from topicsig.corpus.report import IngestReport
 from topicsig.errors import PartialError, StackError
 from topicsig.language.chinese.words import has_chinese
+from topicsig.lexicon.senses import headword
 from topicsig.workspace.corpus import ingest_inputs
 from topicsig.workspace.inventory import count_senses
-from topicsig.workspace.proposing import english_headword, senses_or_proposal
+from topicsig.workspace.proposing import senses_or_proposal
 from topicsig.workspace.resources import Resources, as_list
 from topicsig.workspace.training_data import StoredData
 
@@ -32,9 +33,13 @@ def harvest(
 
     progress, data = resources.progress, StoredData(resources)
     wiki = Wiki(site or WIKIPEDIA, contact, progress)
-    senses = [s for word in as_list(words) for s in senses_or_proposal(resources, english_headword(word), data)]
+    senses = [s for word in as_list(words) for s in senses_or_proposal(resources, headword(word), data)]
     thin = (row for row in count_senses(resources, senses) if row["contexts"] < below)
-    if not (terms := list(dict.fromkeys(term for row in thin for term in row["translations"]))):
+    if not (
+        terms := list(
+            dict.fromkeys(term for row in thin for term in row["counts"] or [row["word"]] if has_chinese(term))
+        )
+    ):
         progress.warn(f"No sense has fewer than {below} contexts. Raise --below to harvest all the same.")
     report = IngestReport()
     try:

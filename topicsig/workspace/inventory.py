@@ -6,10 +6,11 @@ from typing import Any
 
 from topicsig.errors import UsageError
 from topicsig.files.text import Location
+from topicsig.language import chinese, language_of
 from topicsig.lexicon.inventory import choose
-from topicsig.lexicon.senses import Sense, checked_together, merged, read_senses
+from topicsig.lexicon.senses import Sense, checked_together, headword, merged, read_senses
 from topicsig.workspace.changes import Change, change_senses
-from topicsig.workspace.proposing import english_headword, propose
+from topicsig.workspace.proposing import propose
 from topicsig.workspace.resources import Resources, as_list
 from topicsig.workspace.training_data import StoredData
 
@@ -23,10 +24,14 @@ def senses(resources: Resources, words: str | Iterable[str] = ()) -> list[Sense]
 def count_senses(resources: Resources, senses: Iterable[Sense]) -> list[dict[str, Any]]:
     """Each sense as a row, with its number of contexts and each translation's."""
     search = resources.search() if resources.corpora.select() else None
+
+    def count(sense: Sense, terms: Sequence[str]) -> int:
+        return search.count([sense.word] if language_of(sense.word) is chinese else terms) if search else 0
+
     return [
         sense._asdict()
-        | {"contexts": search.count(sense.translations) if search else 0}
-        | {"counts": {term: search.count([term]) if search else 0 for term in sense.translations}}
+        | {"contexts": count(sense, sense.translations)}
+        | {"counts": {term: count(sense, [term]) for term in sense.translations if chinese.has_chinese(term)}}
         for sense in senses
     ]
 
@@ -89,7 +94,7 @@ def restore_senses(resources: Resources, word: str, *, train: bool = True) -> li
 
 def propose_senses(resources: Resources, word: str, *, source: str = "lexicon") -> list[Sense]:
     """Group a word's translations into senses. They are stored, unless the word has senses of your own."""
-    word = english_headword(word)
+    word = headword(word)
     proposed = propose(resources, word, StoredData(resources), source)
     if all(sense.proposed for sense in resources.inventory.all([word]).get(word, [])):
         change_senses(resources, [Change(word, proposed)], True)

@@ -1,14 +1,15 @@
 """Which of the stored models is in use, and whether it is current."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import NamedTuple, Self
 
 from topicsig.errors import NotFoundError, OutdatedError
-from topicsig.language import chinese, language_of
-from topicsig.lexicon.senses import fingerprint, headword
+from topicsig.lexicon.senses import headword, is_fingerprint_of
 from topicsig.methods import table as methods
 from topicsig.models.model import Model
 from topicsig.models.storage import Listing, delete_models, list_models, load_model
+from topicsig.workspace import tables
 from topicsig.workspace.resources import Resources, as_list
 
 
@@ -26,7 +27,7 @@ class Trained(NamedTuple):
 
 
 def no_model(word: str, method: str | None) -> NotFoundError:
-    labelled = language_of(word) is chinese or method not in (None, *methods.UNLABELLED)
+    labelled = method not in (None, *methods.UNLABELLED)
     command = ("learn GOLD" if labelled else f"train {word}") + (f" --method {method}" if method else "")
     return NotFoundError(f"{word!r} has no {method or 'trained'} model. Run: topicsig {command}")
 
@@ -39,19 +40,17 @@ def in_use(resources: Resources, method: str | None, words: str | Iterable[str] 
     chosen = {listing.word: listing for listing in listings if method in (None, listing.method)}
     if missing := [word for word in wanted if word not in chosen]:
         raise no_model(missing[0], method)
-    if not chosen:
-        raise NotFoundError(f"No word has a {method or 'trained'} model yet. Run: topicsig train WORD")
     return chosen
 
 
 def is_current(resources: Resources, listing: Listing) -> bool:
     word = listing.word
-    return listing.labelled or listing.inventory == fingerprint(resources.inventory.all([word]).get(word, []))
+    return listing.labelled or is_fingerprint_of(listing.inventory, resources.inventory.all([word]).get(word, []))
 
 
 def load(resources: Resources, listing: Listing, signatures: bool = True) -> Model:
     with resources.database.transaction():
-        model = load_model(resources.database, listing, signatures)
+        model = load_model(resources.database, listing, partial(tables.stored, resources), signatures)
         if not is_current(resources, listing._replace(inventory=model.inventory)):
             raise OutdatedError(
                 f"The senses of {listing.word!r} have changed since it was trained. "

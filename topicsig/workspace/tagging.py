@@ -1,42 +1,81 @@
 """Using the stored models."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import Any
 
-from topicsig.errors import OutdatedError
+from topicsig.errors import NotFoundError, OutdatedError
+from topicsig.files.folders import as_paths
 from topicsig.files.text import Location
+from topicsig.language.tokens import Vocabulary
 from topicsig.models.model import Model
+from topicsig.table import storage
+from topicsig.table.senses import SenseTable
+from topicsig.tagging.all_words import AllWords
 from topicsig.tagging.answers import Answer
-from topicsig.tagging.documents import Texts
-from topicsig.tagging.tagger import Tagger
+from topicsig.tagging.documents import Files, Texts
+from topicsig.tagging.tagger import AllWordsMaker, Tagger
+from topicsig.workspace import tables
 from topicsig.workspace.resources import Resources, as_list
 from topicsig.workspace.stored_models import in_use, load
 
 
+def all_words(resources: Resources, method: str | None) -> AllWordsMaker:
+    def make(vocabulary: Vocabulary) -> AllWords:
+        return AllWords(tables.with_senses(resources).senses, vocabulary)
+
+    return make
+
+
 def tagger(resources: Resources, method: str | None = None, words: str | Iterable[str] = ()) -> Tagger:
-    """A tagger with the model in use for each word, or for these words. It needs no index."""
+    """A tagger with the model in use for each word, or for these words. Trained words need no index."""
     words = as_list(words)
 
     def make() -> Tagger:
         listings = in_use(resources, method, words)
+        languages = {word: each.language for word, each in listings.items()}
         return Tagger(
-            {word: each.language for word, each in listings.items()},
+            languages,
             lambda word, signatures: load(resources, listings[word], signatures),
+            all_words(resources, method),
         )
 
-    return resources.cached("tagger", (resources.database.counter("models"), method, words), make)
+    counters = sorted(
+        resources.database.query("SELECT name, value FROM counters WHERE name <> 'space' AND name <> 'tables'")
+    )
+    return resources.cached("tagger", (counters, method, words), make)
 
 
 def disambiguate(
-    resources: Resources,
-    texts: Texts,
-    *,
-    method: str | None = None,
-    explain: bool = False,
-    min_confidence: float = 0,
-    sentence: bool = False,
+    resources: Resources, /, texts: Texts, *, method: str | None = None, **options: Any
 ) -> Iterator[Answer]:
-    """Every occurrence of a trained word in one text, or in each of many. See `Tagger.tag`."""
-    return tagger(resources, method).tag(texts, explain=explain, min_confidence=min_confidence, sentence=sentence)
+    """Every occurrence of a trained word in one text, or in each of many. The `options` are those of `Tagger.tag`."""
+    return tagger(resources, method).tag(texts, **options)
+
+
+def train_all(
+    resources: Resources,
+    *,
+    adapt: Location | Iterable[Location] = (),
+    encoding: str | None = None,
+    field: str | None = None,
+) -> dict[str, Any]:
+    """Build the shared table now, if it is out of date, and forget any domain.
+
+    With `adapt`, which names files or folders of unlabelled English, learn how common each sense is in that domain.
+    """
+    table, shifts = tables.with_senses(resources).senses, {}
+    if paths := as_paths(adapt):
+        general, files = (
+            SenseTable(table.arrays, table.english, table.chinese, {}),
+            Files(paths, encoding, field, False),
+        )
+        try:
+            shifts = Tagger.of([], partial(AllWords, general)).prior_shifts(files)
+        finally:
+            files.check()
+    storage.save_shifts(resources.database, shifts)
+    return {"words": len(table.sizes), "senses": len(table.synsets), "adapted": len(shifts)}
 
 
 def export(
@@ -46,21 +85,27 @@ def export(
     *,
     method: str | None = None,
     passages: bool = False,
+    all: bool = False,
 ) -> list[str]:
     """Write the model in use for each word, or for these words, to one file for `topicsig.load`.
 
-    With `passages`, it also holds the corpus passages that `explain` shows, and the names of their files.
+    With `all`, it also holds WordNet's senses, for tagging every word. With `passages`, it holds the corpus passages
+    that `explain` shows, and the names of their files.
     """
     from topicsig.tagging.model_file import write_models
 
+    listings = in_use(resources, method, words)
+    if not (listings or all):
+        raise NotFoundError(f"No word has a {method or 'trained'} model yet. Run `topicsig train WORD`, or add --all.")
+
     def current() -> Iterator[Model]:
-        listings, outdated = in_use(resources, method, words), 0
+        outdated = 0
         for listing in listings.values():
             try:
                 yield load(resources, listing)
             except OutdatedError as error:
-                if (outdated := outdated + 1) == len(listings):
+                if (outdated := outdated + 1) == len(listings) and not all:
                     raise
                 resources.progress.warn(f"{listing.word!r} is left out. {error}")
 
-    return write_models(current(), path, passages)
+    return write_models(current(), path, passages, tables.with_senses(resources) if all else None)

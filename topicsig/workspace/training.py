@@ -8,14 +8,16 @@ from topicsig.errors import InputError, PartialError, TrainingError, UsageError
 from topicsig.evaluation import gold
 from topicsig.files.folders import as_paths
 from topicsig.files.text import Location, open_text
+from topicsig.lexicon.senses import headword
 from topicsig.methods import table as methods
 from topicsig.methods.training_data import Options
 from topicsig.models import label_storage
 from topicsig.models.model import Model
 from topicsig.models.storage import list_models, save_model
 from topicsig.support.processes import check_workers
+from topicsig.workspace import tables
 from topicsig.workspace.learning import learn_again
-from topicsig.workspace.proposing import english_headword, senses_or_proposal
+from topicsig.workspace.proposing import senses_or_proposal
 from topicsig.workspace.resources import Resources, as_list
 from topicsig.workspace.stored_models import Trained
 from topicsig.workspace.training_data import StoredData
@@ -59,9 +61,9 @@ def train(
     options: Options | None = None,
     workers: int | None = None,
 ) -> list[Trained]:
-    """Train English words from the corpora, with no labels. A word with no senses gets proposed ones.
+    """Train English or Chinese words from the corpora, with no labels. A word with no senses gets proposed ones.
 
-    `adapt` names files or folders of unlabelled English from the domain that will be tagged.
+    `adapt` names files or folders of unlabelled text from the domain that will be tagged.
     Many words are shared among `workers` processes, of about 0.5 GB each.
     If some words cannot be trained, the others still are, and then `PartialError` names them.
     """
@@ -72,13 +74,14 @@ def train(
     data, problems, wanted = StoredData(resources), [], []
     for word in as_list(words):
         try:
-            wanted.append(english_headword(word))
+            wanted.append(headword(word))
         except UsageError as error:
             problems.append(str(error))
     wanted = list(dict.fromkeys(wanted))
     paths = as_paths(adapt)
     unlabelled = collect(gold.unlabelled_text(paths, encoding), wanted) if paths and wanted else {}
-    resources.search()
+    if not tables.has_wordnet(resources):
+        resources.search()
     trained: list[Trained] = []
     failed: dict[str, Exception] = {}
 

@@ -8,16 +8,21 @@ from typing import TYPE_CHECKING
 
 from topicsig.corpus.contexts import Hit, Search
 from topicsig.errors import NotFoundError, TrainingError
+from topicsig.language import chinese, language_of
 from topicsig.lexicon.concepts import Concept
-from topicsig.lexicon.entries import Entry
+from topicsig.lexicon.senses import Sense
 from topicsig.models.model import Model
 from topicsig.models.storage import list_models
-from topicsig.signatures.candidates import Usage, usages
+from topicsig.signatures.candidates import Usage, parts_of_speech, terms_of, usages
+from topicsig.table.shared import SharedTable
+from topicsig.workspace import tables
 from topicsig.workspace.resources import Resources
 from topicsig.workspace.stored_models import is_current, load
 
 if TYPE_CHECKING:
     from topicsig.signatures.translation import BilingualSpace
+
+_USAGES_REMEMBERED = 100
 
 
 class StoredData:
@@ -27,7 +32,7 @@ class StoredData:
         """Unless it `builds`, it takes the concept space that is stored, however old."""
         self._resources, self._builds, self.settings = resources, builds, resources.settings
         self._drafts: Sequence[Model] = ()
-        self._usages: tuple[str, list[Usage]] = "", []  # the last word's
+        self._usages: dict[str, list[Usage]] = {}
         self._warned: set[str] = set()
 
     @cached_property
@@ -44,14 +49,19 @@ class StoredData:
         """Models get passed around, so they name a file without the user's folders."""
         return self._resources.citations(hits, folders=False)
 
-    def entries(self, words: Iterable[str]) -> list[Entry]:
-        return self._resources.lexicon.entries(words)
+    def parts_of_speech(self, senses: Sequence[Sense]) -> list[str]:
+        if all(sense.pos for sense in senses) or language_of(senses[0].word) is chinese:
+            return [sense.pos for sense in senses]
+        entries = self._resources.lexicon.entries(term for sense in senses for term in terms_of(sense))
+        return [parts_of_speech(sense, self.usages(sense.word), entries) for sense in senses]
 
     def usages(self, word: str) -> list[Usage]:
-        if self._usages[0] != word:
+        if word not in self._usages:
+            if len(self._usages) > _USAGES_REMEMBERED:
+                self._usages.clear()
             entries = self._resources.lexicon.holding(word)
-            self._usages = word, usages(word, entries, self.concepts(entry.word for entry in entries))
-        return self._usages[1]
+            self._usages[word] = usages(word, entries, self.concepts(entry.word for entry in entries))
+        return self._usages[word]
 
     @cached_property
     def _concepts(self) -> dict[str, Concept | None]:
@@ -64,18 +74,19 @@ class StoredData:
             held |= dict.fromkeys(missing) | self._resources.lexicon.concepts(missing)
         return {word: concept for word in wanted if (concept := held[word])}
 
-    def bridge(self) -> "BilingualSpace":
-        return self._bridge
+    def bilingual(self) -> "BilingualSpace":
+        return self._bilingual
 
     @cached_property
-    def _bridge(self) -> "BilingualSpace":
-        from topicsig.signatures import storage
+    def _bilingual(self) -> "BilingualSpace":
+        return tables.bilingual_space(self._resources, self._builds)
 
-        resources = self._resources
-        database, corpora, lexicon = resources.database, resources.corpora, resources.lexicon
-        if (revision := storage.current_revision(database, corpora, lexicon)) is None and self._builds:
-            revision = storage.rebuild_space(database, corpora, resources.index, lexicon, resources.progress)
-        return resources.cached("bridge", revision, lambda: storage.load_bridge(database))
+    def table(self) -> SharedTable:
+        return self._table
+
+    @cached_property
+    def _table(self) -> SharedTable:
+        return tables.current(self._resources, self._builds)
 
     @contextmanager
     def seeing(self, drafts: Sequence[Model]) -> Iterator[None]:

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Collection, Generator, Iterable, Sequence
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
+from itertools import compress
 from typing import NamedTuple
 
 from topicsig.errors import TrainingError
@@ -30,6 +32,7 @@ class Job(NamedTuple):
 
 
 Outcome = list[Model] | TrainingError
+_Sent = tuple[Outcome, list[bool], list[str]]  # from a worker: whether each model had the table, and the warnings
 
 
 class _Warnings(Progress):
@@ -47,13 +50,15 @@ def _train(data: StoredData, job: Job) -> Outcome:
         return error
 
 
-def _worker(settings: Settings) -> Callable[[Job], tuple[Outcome, list[str]]]:
+def _worker(settings: Settings) -> Callable[[Job], _Sent]:
     warnings = _Warnings()
     data = StoredData(Resources(settings, warnings), builds=False)
 
-    def work(job: Job) -> tuple[Outcome, list[str]]:
+    def work(job: Job) -> _Sent:
         warnings.messages = []
-        return _train(data, job), warnings.messages
+        if isinstance(outcome := _train(data, job), Exception):
+            return outcome, [], warnings.messages
+        return [replace(model, table=None) for model in outcome], [bool(m.table) for m in outcome], warnings.messages
 
     return work
 
@@ -70,9 +75,11 @@ def train_all(
         yield from ((ticket, _train(data, job)) for ticket, job in jobs)
         return
     if any(method.needs_space for method in table):
-        data.bridge()  # built here, once
+        data.table()  # built here, once
     with closing(in_order(jobs, partial(_worker, data.settings), workers)) as results:
-        for ticket, (outcome, warnings) in results:
+        for ticket, (outcome, shared, warnings) in results:
             for message in warnings:
                 data.warn(message)
+            for model in compress(outcome, shared) if isinstance(outcome, list) else ():
+                model.table = data.table()
             yield ticket, outcome

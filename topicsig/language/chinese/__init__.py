@@ -11,6 +11,7 @@ from topicsig.language.chinese.reading import (
     vocabulary,
 )
 from topicsig.language.chinese.words import (
+    content_lemmas,
     dictionary_words,
     has_chinese,
     is_content,
@@ -26,6 +27,7 @@ __all__ = [
     "NAME",
     "analyse",
     "clip",
+    "content_lemmas",
     "could_hold",
     "dictionary_words",
     "finder",

@@ -11,6 +11,7 @@ from topicsig.language.classes import ADJECTIVE, ADVERB, CLASSES, NAME, NOUN, OT
 from topicsig.language.cleaning import visible
 from topicsig.language.tokens import (
     Analysed,
+    Dictionary,
     Finder,
     Reading,
     Snippet,
@@ -97,7 +98,7 @@ class HeadwordFinder:
         return reading.take(np.flatnonzero((before + after == 0) | in_phrase))
 
 
-def finder(headwords: Mapping[str, int], vocabulary: Vocabulary, usage: Floats | None = None) -> Finder:
+def finder(headwords: Mapping[str, int], vocabulary: Vocabulary, dictionary: Dictionary | None = None) -> Finder:
     return HeadwordFinder(headwords)
 
 

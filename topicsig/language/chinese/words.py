@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -106,3 +106,15 @@ def dictionary_words(part: str) -> list[str]:
     text = _dictionary()
     starts = (text.rfind("\n", 0, found.start()) + 1 for found in re.finditer(re.escape(part), text))
     return sorted({word for start in starts if part in (word := text[start : text.find(" ", start)])})
+
+
+def dictionary_shares(words: Sequence[str]) -> list[float]:
+    """Each word's share of the text that the segmenters' dictionary was counted on."""
+    cells = _dictionary().split()
+    counts = dict(zip(cells[::3], map(int, cells[1::3]), strict=True))
+    total = sum(counts.values())
+    return [counts.get(word, 0) / total for word in words]
+
+
+def content_lemmas(text: str) -> list[str]:
+    return list(filter(is_content, segment(normalise(text))))

@@ -10,13 +10,14 @@ from topicsig.language.classes import ADJECTIVE, ADVERB, CLASSES, NAME, NOUN, OT
 from topicsig.language.english.morphology import lemmas
 from topicsig.language.english.word_classes import parts_of_speech
 from topicsig.language.english.words import american
-from topicsig.language.tokens import Finder, PerType, Reading, Tokens, Trait, Vocabulary, enclosing
+from topicsig.language.tokens import Dictionary, Finder, PerType, Reading, Tokens, Trait, Vocabulary, enclosing
 from topicsig.support.arrays import Floats, Ints
 
 _PAIR_BITS = 23
 _JOINERS = ("-", "/", ".")  # between the words of a phrase, as good as a space
 _PLAUSIBLE = 0.25  # the chance of a part of speech below which a phrase of WordNet's is read word by word
-_RARELY = 0.3  # how much of its chance a part of speech keeps where the headword has no sense in it
+# How much of its chance each class keeps where the dictionary does not have the word in it.
+_UNLISTED = np.array([0.2, 0.2, 0.2, 0.2, 0.6, 1], np.float32)
 
 
 def _words(headword: str) -> list[str]:
@@ -24,18 +25,21 @@ def _words(headword: str) -> list[str]:
 
 
 class HeadwordFinder:
-    def __init__(self, headwords: Mapping[str, int], vocabulary: Vocabulary, usage: Floats | None = None) -> None:
-        self._spellings, self._usage = vocabulary.spellings, usage
-        self._single = {word: number for word, number in headwords.items() if word.isalnum()}
-        self._phrases = {" ".join(_words(word)): number for word, number in headwords.items() if not word.isalnum()}
-        if usage is None:  # a dictionary lists both spellings itself
-            for table in self._single, self._phrases:
-                table |= {" ".join(map(american, word.split())): number for word, number in table.items()} | table
+    def __init__(
+        self, headwords: Mapping[str, int], vocabulary: Vocabulary, dictionary: Dictionary | None = None
+    ) -> None:
+        self._spellings = vocabulary.spellings
+        self._usage = dictionary.usage if dictionary else None
+        self._irregular = dictionary.irregular if dictionary else {}
+        if dictionary is None:  # a dictionary lists both spellings itself, and its phrases with plain spaces
+            headwords = {" ".join(_words(word)): number for word, number in headwords.items()}
+            headwords = {" ".join(map(american, word.split())): n for word, n in headwords.items()} | headwords
+        self._headwords = headwords
         self._readings, self._hashes = PerType(vocabulary, self._read), PerType(vocabulary, self._hash)
         self._matches: dict[tuple[int, ...], tuple[int, int]] = {}
         # Which pairs of words may start a phrase, by their hashes, and how many words the longest such phrase has.
-        self._longest = np.zeros(1 << _PAIR_BITS if self._phrases else 0, np.uint8)
-        split = [words for phrase in self._phrases if len(words := phrase.split()) > 1]
+        split = [word.split() for word in headwords if " " in word]
+        self._longest = np.zeros(1 << _PAIR_BITS if split else 0, np.uint8)
         firsts, seconds = (np.array([hash(words[place]) for words in split], np.int64) for place in (0, 1))
         np.maximum.at(self._longest, self._slots(firsts, seconds), np.array(list(map(len, split)), np.uint8))
 
@@ -46,10 +50,10 @@ class HeadwordFinder:
     def _read(self, spellings: list[str]) -> Ints:
         """For each token and class, the headword that it is a form of, or -1."""
         rows = [[-1] * len(CLASSES) for _ in spellings]
-        single, usage = self._single, self._usage
+        single, usage = self._headwords, self._usage
         for row, spelling in zip(rows, spellings, strict=True):
             form = spelling.lower()
-            for base, pos in lemmas(form) if form.isalnum() else ():
+            for base, pos in [*lemmas(form), *self._irregular.get(form, ())] if form.isalnum() else ():
                 if (number := single.get(base, -1)) < 0:
                     continue
                 # Of "glass" and "glasses", the user means the longer. A dictionary's commoner one is the better bet.
@@ -77,7 +81,7 @@ class HeadwordFinder:
         for size in range(len(types), 1, -1):
             middle = [base[0] for base in bases[1 : size - 1]]
             for first, last in product(dict.fromkeys(bases[0]), dict.fromkeys(bases[size - 1])):
-                if (number := self._phrases.get(" ".join([first, *middle, last]))) is not None:
+                if (number := self._headwords.get(" ".join([first, *middle, last]))) is not None:
                     return number, size
         return -1, 0
 
@@ -137,15 +141,13 @@ class HeadwordFinder:
         return reading, np.array(list(taken), int)
 
     def _single_reading(self, tokens: Tokens, places: Ints) -> Reading:
-        """With a dictionary's `usage`, every noun, verb, adjective, adverb and name is read, in it or not."""
         readings, chances = self._readings(tokens.types[places]), parts_of_speech(tokens, places)
         rows, likeliest = np.arange(len(places)), chances.argmax(axis=1)
         if self._usage is None:
             best = (chances * (readings >= 0)).argmax(axis=1)
             wanted = chances[rows, best] * (readings[rows, best] >= 0) > _PLAUSIBLE * chances[rows, likeliest]
         else:
-            known = (readings >= 0) | (np.arange(len(CLASSES)) >= NAME)
-            best = (chances * np.where(known, 1, _RARELY)).argmax(axis=1)
+            best = (chances * np.where(readings >= 0, 1, _UNLISTED)).argmax(axis=1)
             wanted = best != OTHER
         words = readings[rows, best]
         chances *= (readings == words[:, None]) if self._usage is None else np.eye(len(CLASSES), dtype=bool)[best]
@@ -158,12 +160,12 @@ class HeadwordFinder:
             open_to_it = tokens.traits & np.uint8(Trait.CAPITAL | Trait.SMALL) != 0
         if free is not None:
             open_to_it &= np.isin(np.arange(len(open_to_it)), free, kind="table")
-        if not self._phrases:
+        if not len(self._longest):
             return self._single_reading(tokens, np.flatnonzero(open_to_it))
         phrases, taken = self._phrase_reading(tokens, free)
         open_to_it[taken] = False
         return phrases.joined(self._single_reading(tokens, np.flatnonzero(open_to_it)))
 
 
-def finder(headwords: Mapping[str, int], vocabulary: Vocabulary, usage: Floats | None = None) -> Finder:
-    return HeadwordFinder(headwords, vocabulary, usage)
+def finder(headwords: Mapping[str, int], vocabulary: Vocabulary, dictionary: Dictionary | None = None) -> Finder:
+    return HeadwordFinder(headwords, vocabulary, dictionary)

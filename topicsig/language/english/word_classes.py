@@ -21,6 +21,7 @@ REACH = 3
 # How a sentence uses capitals.
 ORDINARY, NO_CAPITALS, MANY_CAPITALS = CASINGS = range(3)
 _TITLE_SHARE = 0.75  # of the words, with a capital
+_NEARLY, _OPENING_NOUN = np.float32(0.9), np.float32(0.3)
 _BLOCK = 2048  # tokens at a time, which stay in the processor's cache
 
 
@@ -45,7 +46,7 @@ def _network() -> Network:
 
 def features(token: str) -> list[str]:
     """What the network knows of a token. The empty one stands beyond the ends of the sentence."""
-    from simplemma import lemmatize
+    from simplemma import is_known, lemmatize
 
     word = token.lower()
     shape = re.sub(r"(.)\1+", r"\1\1", re.sub("[A-Z]", "X", re.sub("[0-9]", "9", re.sub("[a-z]", "x", token))))
@@ -55,6 +56,9 @@ def features(token: str) -> list[str]:
         named = f"{bool(listed(word.title()))} {lemmatize(word.title(), 'en')[0].isupper()}"
         found += [f"uses {' '.join(uses)}", f"named {named} {bool(uses)} {shape[:2]}", f"lemma {lemma(word)}"]
         found += [f"use {use}" for use in uses]
+        stem = lemma(word).removesuffix("e")
+        found += [f"takes {end}" for end in ("ed", "ing") if is_known(stem + end, "en")]
+        found += [f"takes {end}" for end in ("", "s", "ly", "ness") if is_known(word + end, "en")]
         found += [f"end {word[-size:]}" for size in range(1, min(5, len(word)))] + [f"start {word[:3]}"]
     return found
 
@@ -96,7 +100,10 @@ def parts_of_speech(tokens: Tokens, numbers: Ints) -> Floats:
     # Where capitals tell nothing, whatever may be a noun may be a name, and the other way round.
     unsure = np.flatnonzero(casings != ORDINARY)[:, None]
     either = chances[unsure, [NOUN, NAME]]
-    chances[unsure, [NOUN, NAME]] = np.maximum(either, np.float32(0.9) * either[:, ::-1])
+    chances[unsure, [NOUN, NAME]] = np.maximum(either, _NEARLY * either[:, ::-1])
+    # Nor does the capital that starts a sentence make a name for sure.
+    opening = types[:, REACH - 1] == 0
+    chances[opening, NOUN] = np.maximum(chances[opening, NOUN], _OPENING_NOUN * chances[opening, NAME])
     if tokens.stated is not None:
         stated = tokens.stated[numbers]
         chances[stated >= 0] = np.eye(len(CLASSES))[stated[stated >= 0]]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from topicsig.errors import InputError
 from topicsig.language.classes import CLASSES, class_of
-from topicsig.lexicon.wordnet.records import IrregularForm, Synset, WordNet, WordSense
+from topicsig.lexicon.wordnet.records import PRINCETON_3_0, IrregularForm, Synset, WordNet, WordSense
 
 FILE_NAME = re.compile(r"(?:data|index)\.(?:noun|verb|adj|adv)|(?:noun|verb|adj|adv)\.exc|index\.sense|cntlist\.rev")
 SYNSET_LINE = re.compile(r"\d{8} \d\d [nvasr] [0-9a-f]{2} [^|]*\|")
@@ -41,7 +41,7 @@ def _version(files: Mapping[str, str]) -> tuple[str, str]:
     if len(versions) > 1:
         listed = " and ".join(f"{name} is of {version}" for version, name in versions.items())
         raise InputError(f"has files of different versions: {listed}. Import one version alone.")
-    return next(iter(versions), "Princeton WordNet 3.0"), max(map("\n".join, headers.values()), key=len)
+    return next(iter(versions), PRINCETON_3_0), max(map("\n".join, headers.values()), key=len)
 
 
 def _parse(line: str) -> tuple[Synset, list[tuple[str, str, list[int]]], bool]:
@@ -89,7 +89,15 @@ def _senses(
         # Where a synset has a lemma twice, as in "earth, Earth", the first is the sense.
         for name, numbers, frames in {member[0]: member for member in reversed(members)}.values():
             key, rank = f"{name}%{numbers}:{head}", ranks.get((name, synset.id), 0)
-            yield WordSense(key, name.replace("_", " "), synset.pos, synset.id, rank, counts.get(key, 0), frames)
+            yield WordSense(
+                key,
+                name.replace("_", " "),
+                CLASSES[class_of(synset.id[-1])],
+                synset.id,
+                rank,
+                counts.get(key, 0),
+                frames,
+            )
 
 
 def read(files: Mapping[str, str]) -> WordNet:

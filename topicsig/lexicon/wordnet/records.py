@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from topicsig.language.classes import CLASSES, class_of
+PRINCETON_3_0 = "Princeton WordNet 3.0"  # whose synsets the Chinese Open Wordnet names
 
 
 class Synset(NamedTuple):
@@ -13,10 +13,6 @@ class Synset(NamedTuple):
     examples: Sequence[str]
     relations: Sequence[str]  # such as `hypernym`
     targets: Sequence[str]  # the synset at the other end of each
-
-    @property
-    def pos(self) -> str:
-        return CLASSES[class_of(self.id[-1])]
 
 
 class WordSense(NamedTuple):

@@ -1,0 +1,1 @@
+ALTER TABLE table_arrays ALTER data SET STORAGE EXTERNAL;
