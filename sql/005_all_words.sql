@@ -61,3 +61,7 @@ UPDATE model_senses SET translations = coalesce(
     (SELECT s.translations FROM senses s JOIN models m ON m.word = s.word
      WHERE m.id = model AND s.sense = model_senses.sense),
     translations);
+
+-- An encoder's vectors for the synsets that it has met, and two rows for its centres.
+CREATE TABLE synset_encoder (identity text PRIMARY KEY);  -- JSON: its name, its revision and a hash of its weights
+CREATE TABLE encoded_synsets (synset text PRIMARY KEY, vector real[] NOT NULL);

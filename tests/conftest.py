@@ -12,6 +12,7 @@ import psycopg
 import pytest
 import samples
 import servers
+import wordnets
 
 from topicsig import Progress, Settings, Workspace
 from topicsig.index import Scope, open_index
@@ -44,7 +45,9 @@ def private_home(tmp_path_factory):
 def small_lexicon():
     """In this process, new workspaces load the part of CC-CEDICT that the samples need. Commands load it all."""
     whole = functools.cache(storage.built_in_entries)
-    text = "".join([*samples.documents(), *(each.text for each in samples.chinese_examples()), "丹顶鹤吊车油箱战车"])
+    text = "".join(
+        [*samples.documents(), *(each.text for each in samples.chinese_examples()), "丹顶鹤吊车油箱战车河岸"]
+    )
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(storage, "built_in_entries", functools.cache(lambda: [e for e in whole() if e.word in text]))
         yield
@@ -160,3 +163,8 @@ def stored(workspace):
 
 def senses_of(workspace, texts, **options):
     return [answer.sense for answer in workspace.disambiguate(texts, **options)]
+
+
+@pytest.fixture(scope="session")
+def wordnet_file(tmp_path_factory):
+    return wordnets.write_zip(tmp_path_factory.mktemp("wordnet") / "wordnet.zip")

@@ -121,7 +121,7 @@ def test_windows_hold_the_nearest_words(words, data):
 
     sides = english.content_lemmas(left)[::-1], english.content_lemmas(right)
     weights = [
-        (lemma, 1 / (1 + n / windows.HALF_DISTANCE)) for side in sides for n, lemma in enumerate(side[: windows.WIDTH])
+        (lemma, 1 / (1 + n / english.HALF_DISTANCE)) for side in sides for n, lemma in enumerate(side[: windows.WIDTH])
     ]
     expected = Counter({"form cranes": 1})
     for lemma, weight in weights:

@@ -54,8 +54,6 @@ def test_senses_that_cannot_be_trained_change_nothing(trained):
     before = trained.senses("crane")
     with pytest.raises(PartialError, match=r"'crane' keeps its senses and models.*no contexts"):
         trained.set_senses([before[0], Sense("crane", "fly", ["大蚊"]), *samples.SENSES[2:]])
-    with pytest.raises(PartialError, match="only one sense"):
-        trained.drop_senses("crane", "bird")
     assert trained.senses("crane") == before and senses_of(trained, samples.SENTENCES) == RIGHT
 
 

@@ -83,7 +83,10 @@ def test_the_fixed_commands_and_keys(workspace, corpus_file, tmp_path):
 
 
 def test_the_demo(workspace):
-    answers = [row["sense"] for row in run(workspace, "demo", "--json").rows if row["step"] == "disambiguate"]
+    rows = run(workspace, "demo", "--json").rows
+    interests = [row["translation"] for row in rows if row["step"] == "all" and row["form"] == "interest"]
+    assert interests[0] != interests[1] == "利息" and rows[-1]["step"] == "all"
+    answers = [row["sense"] for row in rows if row["step"] == "disambiguate"]
     assert [sense.partition("%")[2] for sense in answers] == [
         "city",
         "money",

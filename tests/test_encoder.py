@@ -1,15 +1,18 @@
 """With real models, downloaded by name."""
 
 import shutil
+import subprocess
+import sys
 
 import numpy as np
 import pytest
 import samples
+from conftest import senses_of, teach
 from huggingface_hub import snapshot_download
 
 import topicsig
-from topicsig import NotFoundError, Options
-from topicsig.methods import transformer
+from topicsig import NotFoundError, Options, Sense
+from topicsig.methods.encoder import transformer
 
 SMALL = {"masked": "distilbert/distilbert-base-uncased", "english": "sentence-transformers/all-MiniLM-L6-v2"}
 OPTIONS = Options(encoders=SMALL)
@@ -30,9 +33,58 @@ def test_without_labels(trained, tmp_path):
     trained.export(tmp_path / "m", passages=True)
     assert list(topicsig.load(tmp_path / "m").tag(texts, explain=True)) == answers
 
-    (tmp_path / "domain.txt").write_text("\n".join(example.text for example in samples.english_examples()))
-    assert trained.train("crane", method="encoder", adapt=tmp_path / "domain.txt", options=OPTIONS)[0].adapted > 20
+
+def test_the_encoder_teaches_the_fast_model(trained, tmp_path):
+    (tmp_path / "domain.txt").write_text("\n".join(example.text for example in samples.english_examples(each=40)))
+    assert trained.train("crane", method="encoder", adapt=tmp_path / "domain.txt", options=OPTIONS)[0].adapted > 50
     assert trained.evaluate(samples.english_examples(seed=1), method="encoder").overall["accuracy"] > 0.9
+    trained.export(tmp_path / "m", method="topical")
+    texts = ["The crane and the zorp.", "The crane and the blick."]
+    script = (
+        f"import sys, topicsig; sys.modules['torch'] = None; print(*(a.sense for a in topicsig.load('m').tag({texts})))"
+    )
+    assert (
+        subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True) == "crane%bird crane%machine\n"
+    )
+
+
+def test_one_pass_serves_a_sentence_and_none_is_made_where_the_fast_model_is_sure(embedded, corpus_file, monkeypatch):
+    teach(embedded, corpus_file).train(["crane", "tank"], method="encoder", options=OPTIONS)
+    passages, encode = [], transformer.Transformer.encode
+    monkeypatch.setattr(transformer.Transformer, "encode", lambda self, own: passages.extend(own) or encode(self, own))
+    list(embedded.disambiguate([samples.SENTENCES[1], "We painted the <b>crane</b> and the tank."]))
+    assert passages == [("We painted the crane and the tank.", [(15, 20), (29, 33)])]
+
+
+def test_all_words(workspace, wordnet_file, tmp_path):
+    def crane(tagger):
+        return next(
+            answer
+            for answer in tagger.tag("A flamingo, a stork and a crane preened.", all=True)
+            if answer.word == "crane"
+        )
+
+    workspace.import_lexicon(wordnet_file)
+    (tmp_path / "a.txt").write_text("Workers lift steel.")
+    workspace.train_all(method="encoder", adapt=tmp_path / "a.txt", options=OPTIONS)
+    workspace.export(tmp_path / "m", all=True, method="encoder")
+    assert crane(workspace.tagger()).synset == "00000021-n"
+    answer = crane(workspace.tagger("encoder"))
+    assert answer.synset == "00000011-n" and crane(topicsig.load(tmp_path / "m"))[:4] == answer[:4]
+    assert [workspace.train_all(method="encoder")["encoded"] for _ in range(2)] == [4, 0]  # tank's and bank's
+
+
+def test_a_chinese_word_with_no_labels(trained):
+    trained.set_senses([Sense("东西", "nature", ["wetland", "feather"]), Sense("东西", "money", ["loan", "deposit"])])
+    trained.train("东西", method="encoder", options=OPTIONS)
+    assert senses_of(trained, ["森林里的麻雀和东西。", "信用卡和钱包这些东西。"]) == ["nature", "money"]
+
+
+def test_a_model_that_is_no_encoder_is_refused(embedded):
+    with pytest.raises(NotFoundError, match="not an encoder like BERT"):
+        embedded.learn(
+            samples.english_examples(), method="encoder", options=Options(encoders={"masked": "distilbert/distilgpt2"})
+        )
 
 
 def test_with_labels(workspace):

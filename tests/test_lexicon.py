@@ -126,12 +126,9 @@ def test_proposals_never_overwrite_the_users_senses(trained):
     assert "keeps your own" in trained.progress.warnings[-1]
 
 
-def test_wordnet_senses_carry_their_synsets(workspace, corpus_file, tmp_path):
+def test_without_wordnet_proposals_come_from_the_dictionary_and_say_so(workspace, corpus_file, tmp_path):
     (tmp_path / "cmn.tab").write_text(
-        "# made up\n00000011-n\tcmn:lemma\t鹤\n00000022-n\tcmn:lemma\t起重机\n00000033-n\tcmn:lemma\t鹤\n"
-    )
-    (tmp_path / "data.noun").write_text(
-        "00000011 05 n 01 crane 0 000 | a bird\n00000022 06 n 02 crane 0 jib 0 000 | a hoist\n"
+        "00000011-n\tcmn:lemma\t鹤\n00000022-n\tcmn:lemma\t起重机\n00000033-n\tcmn:lemma\t鹤\n"
     )
     workspace.ingest(corpus_file)
     workspace.import_lexicon(tmp_path / "cmn.tab")
@@ -139,7 +136,4 @@ def test_wordnet_senses_carry_their_synsets(workspace, corpus_file, tmp_path):
         "鹤": "",
         "起重机": "00000022-n",
     }
-    workspace.import_lexicon(tmp_path / "data.noun")
-    assert [s.gloss for s in workspace.propose_senses("crane", source="wordnet")] == ["a bird", "a hoist"]
-    workspace.train("crane")
-    assert next(workspace.disambiguate("A crane nests in the marsh.")).synset == "00000011-n"
+    assert "topicsig lexicon download" in workspace.progress.warnings[-1]

@@ -1,13 +1,20 @@
 import multiprocessing
+import random
 
+import numpy as np
 import pytest
 import samples
-from conftest import senses_of, teach
+from conftest import run, senses_of, teach
+from scipy import sparse
 
 from topicsig import Options, PartialError, Sense, StackError, Workspace, as_senseval
 from topicsig.corpus import ingest
-from topicsig.models import storage
+from topicsig.methods import topical
 from topicsig.signatures import space
+from topicsig.signatures.settings import Weighting
+from topicsig.signatures.space import Space
+from topicsig.signatures.topics import Topic
+from topicsig.signatures.translation import BilingualSpace
 from topicsig.workspace import workers
 
 
@@ -146,12 +153,10 @@ def test_adapting_learns_the_domains_words(trained, tmp_path):
 
 
 def test_adapting_to_a_labelled_file_does_not_read_its_labels(trained, tmp_path):
-    (tmp_path / "a.xml").write_text(
-        '<instance id="crane.1"><answer senseid="zorp"/><context>A <head>crane</head> flew.</context></instance>' * 3
-    )
-    trained.train("crane", adapt=tmp_path / "a.xml")
-    model = storage.load_model(trained.resources.database, storage.list_models(trained.resources.database)[-1])
-    assert model.settings["adapted"] == 1 and "zorp" not in model.features
+    instance = '<instance id="crane.1"><answer senseid="zorp"/><context>A <head>crane</head> {}.</context></instance>'
+    (tmp_path / "a.xml").write_text("".join(map(instance.format, ["flew", "flew", "flew off", "flew away"])))
+    assert trained.train("crane", adapt=tmp_path / "a.xml")[0].adapted == 3
+    assert senses_of(trained, "The zorp and the crane.") == [None]
 
 
 @pytest.mark.parametrize("method", ["linear", "naive-bayes"])
@@ -191,3 +196,56 @@ def test_training_contexts_read_back_as_senseval(trained, tmp_path):
     (tmp_path / "out.xml").write_text("".join(as_senseval(contexts)))
     overall = trained.evaluate(tmp_path / "out.xml").overall
     assert (overall["instances"], overall["accuracy"]) == (20, 1)
+
+
+def test_the_translation_is_the_one_that_fits(trained):
+    trained.set_senses([Sense("site", "work", ["港口", "学校"]), Sense("site", "wild", ["湿地"])])
+    trained.train("site")
+    first, second = trained.disambiguate(
+        ["Steel and cargo fill the site.", "Teachers and students fill the site."], alternatives=True
+    )
+    assert [(a.translation, a.translations) for a in (first, second)] == [("港口", ["学校"]), ("学校", ["港口"])]
+
+
+def test_a_chinese_word_with_no_labels(workspace, tmp_path):
+    rng = random.Random(0)
+    uses = {topic: [samples.document("东西", rng, samples.TOPICS[topic]) for _ in range(8)] for topic in ("鹤", "银行")}
+    workspace.ingest_texts([*samples.documents(), *uses["鹤"], *uses["银行"]])
+    (tmp_path / "senses.tsv").write_text(
+        "word\tsense\ttranslations\n東西\tnature\twetland; migratory bird\n東西\tmoney\tloan\n"
+    )
+    assert workspace.import_senses(tmp_path / "senses.tsv")[0].translations == ["wetland", "migratory bird"]
+    exported = run(workspace, "senses", "export").out
+    assert run(workspace, "senses", "import", "-", "--json", stdin=exported.encode()).rows[0]["translations"] == [
+        "wetland",
+        "migratory bird",
+    ]
+    workspace.train("东西")
+    first, second = workspace.disambiguate("蘆葦和羽毛旁邊的東西。存款和现金这些东西。")
+    assert (first.form, first.sense, second.sense, second.translation) == ("東西", "nature", "money", "loan")
+    assert {c.left + c.match + c.right for c in workspace.contexts("东西", sense="money")} == set(uses["银行"])
+
+
+def test_a_chinese_words_senses_are_proposed_from_its_meanings(workspace, corpus_file, tmp_path):
+    (tmp_path / "mine.tsv").write_text("玩意\twetland; marsh; loan\n")
+    workspace.import_lexicon(tmp_path / "mine.tsv")
+    workspace.ingest(corpus_file)
+    workspace.train("玩意")
+    assert [sense.translations for sense in workspace.senses("玩意")] == [["wetland", "marsh"], ["loan"]]
+
+
+def test_the_kinds_of_evidence_add_up_on_paper():
+    settings, none, apart = Weighting(topic=4, synsets=4), np.zeros((2, 2)), np.array([[1.0, 0], [-1, 0]])
+    assert topical.sense_vectors(apart, none, none, settings) == pytest.approx(4 * apart)
+    assert topical.sense_vectors(apart, apart[:, ::-1], none, settings) == pytest.approx(
+        4 / 2 ** (1 / 1.5) * np.array([[1, 1], [-1, -1]])
+    )
+
+
+def test_first_order_weights_on_paper():
+    """Two lemmas, each translated by one of two equally frequent words. Four contexts hold only the first."""
+    bilingual = BilingualSpace(
+        Space(["甲", "乙"], np.array([5, 5]), np.eye(2), 10), np.eye(2), ["a", "b"], sparse.eye_array(2).tocsr()
+    )
+    topic = Topic([], sparse.csr_array([[1.0, 0]] * 4), np.full(4, 0.1), np.zeros(2), np.zeros(4), 4)
+    assert np.exp(topical.first_order([topic], bilingual, 4)[:, 0]) == pytest.approx([(4 + 2) / 8 / 0.5, 2 / 8 / 0.5])

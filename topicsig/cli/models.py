@@ -71,7 +71,7 @@ def train(
     options = Options(cap, window, dimensions, encoders=encoder_roles(encoder))
     with workspace() as opened:
         if all:
-            report(lambda: opened.train_all(adapt=adapt or (), encoding=encoding), json)
+            report(lambda: opened.train_all(method=method, adapt=adapt or (), encoding=encoding, options=options), json)
             return
         wanted = [*(words or ()), *(read_vocabulary(vocabulary, encoding) if vocabulary else ())]
         wanted += opened.ambiguous_nouns(top) if top else ()

@@ -29,7 +29,7 @@ def demo(json: Json = False) -> None:
             )
             if not json:
                 print()
-    complain("Next", f'TOPICSIG_WORKSPACE={name} topicsig disambiguate --explain "Your own sentence."')
+    complain("Next", f'TOPICSIG_WORKSPACE={name} topicsig disambiguate --all "Your own sentence."')
 
 
 def serve(

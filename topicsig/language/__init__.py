@@ -11,6 +11,7 @@ from topicsig.support.arrays import Floats, Ints
 class Language(Protocol):
     CODE: str
     NAME: str
+    HALF_DISTANCE: float  # content words from an occurrence, at which a word weighs half
 
     def headword(self, word: str) -> str:
         """A word or phrase as it is stored. Raises `UsageError` for anything else."""

@@ -12,7 +12,7 @@ from topicsig.corpus.contexts import LONGEST_TERM
 from topicsig.errors import InputError, SenseError, UsageError
 from topicsig.files.tables import read_table
 from topicsig.files.text import CHINESE, Location, open_text
-from topicsig.language import chinese, language_of
+from topicsig.language import chinese, english, language_of
 from topicsig.language.classes import named, split_item
 from topicsig.language.cleaning import visible
 from topicsig.lexicon.entries import split_list
@@ -64,7 +64,7 @@ def _translations(word: str, name: str, sense: Sense) -> list[str]:
         translations = list(
             dict.fromkeys(filter(None, map(str.strip, re.split("[,;/|，、；／]", text.replace("_", " ")))))
         )
-        sound, wanted = bool(re.search("[A-Za-z]", text)) and not chinese.has_chinese(text), "in English."
+        sound, wanted = bool(english.tokens(text)) and not chinese.has_chinese(text), "in English."
     else:
         translations = split_list(text)
         sound = bool(chinese.has_chinese(text))

@@ -4,7 +4,7 @@ The model labels the occurrences softly, a ridge regression learns those labels,
 Each occurrence is relabelled by the regression fitted without it, so that no error confirms itself.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -12,7 +12,7 @@ from xxhash import xxh3_64_intdigest
 
 from topicsig.language import LANGUAGES, language_of
 from topicsig.language.cleaning import visible
-from topicsig.methods.scoring import LEAST_FIT, Scorer, WindowScorer, class_weights
+from topicsig.methods.scoring import LEAST_FIT, WindowScorer, class_weights
 from topicsig.models.model import Model
 from topicsig.support.arrays import Floats, Sparse, softmax
 from topicsig.text.occurrences import Instance, Occurrences
@@ -77,19 +77,14 @@ def self_train(first: Floats, kernel: Floats, keep_prior: bool) -> tuple[Floats,
     return duals, prior - means @ duals
 
 
-def adapt(
-    model: Model,
-    instances: Sequence[Instance],
-    keep_prior: bool,
-    scorer: Callable[[Model, FeatureRows], Scorer] = WindowScorer,
-) -> Model:
+def adapt(model: Model, instances: Sequence[Instance], keep_prior: bool) -> Model:
     occurrences = Occurrences.of(instances, LANGUAGES[model.language])
     occurrences = occurrences.take(np.flatnonzero(class_weights(occurrences.chances, model.classes)[1] >= LEAST_FIT))
     if not len(occurrences):
         return model
     names, matrix, scale = design(occurrences, model.word)
     scaled = (matrix * scale).tocsr()
-    first = scorer(model, FeatureRows(occurrences.tokens.vocabulary))(occurrences).values
+    first = WindowScorer(model, FeatureRows(occurrences.tokens.vocabulary))(occurrences).values
     duals, bias = self_train(first, (scaled @ scaled.T).toarray(), keep_prior)
     used = np.flatnonzero(scale)
     features, weights = model.plus([names[n] for n in used], ((scaled.T @ duals) * scale[:, None])[used], ANCHOR)

@@ -1,6 +1,6 @@
 """`linear`: logistic regression on the words around the target, and on their vectors in the concept space.
 
-The weights on vectors are turned into weights on words, so the model needs no concept space to run.
+For Chinese, the weights on vectors are turned into weights on words. English uses the shared table.
 """
 
 from collections.abc import Sequence
@@ -17,16 +17,17 @@ from topicsig.methods.table import BUILDS_ON
 from topicsig.methods.training_data import Options, TrainingData
 from topicsig.models.model import Model
 from topicsig.signatures.translation import BilingualSpace
-from topicsig.support.arrays import Floats, feature_matrix, strongest
+from topicsig.support.arrays import Floats, feature_matrix
+from topicsig.table.shared import SharedTable
 from topicsig.text.occurrences import Instance, Occurrences, has_context
 from topicsig.text.windows import FeatureRows
 
 # Each group's value, chosen by cross-validation on the training files. A higher value is a weaker penalty.
 CHINESE = {"character": 1.3, "sided": 1.1, "place": 1.0, "tag": 1.0, "clause": 0.6, "object": 3.0, "vector": 4.8}
-ENGLISH = {"word": 3.0, "place": 1.0, "vector": 4.0, "unlabelled": 0.15}
+ENGLISH = {"word": 3.0, "place": 1.0, "vector": 3.2, "unlabelled": 0.15}
 _MANY_LABELS = 60
 _FOLDED_WORDS = 30_000
-_FOLDED_LEMMAS = 16_000
+_NO_NAMES = 6  # how much more the labels may make of the unlabelled scores when its names are not theirs
 _SIDES = {-1: "left", 1: "right"}
 _CLAUSE_END = set("，。；！？：,;")
 
@@ -92,44 +93,33 @@ def _learn_chinese(word: str, occurrences: Occurrences, labels: Labels, bilingua
     )
 
 
-def _learn_english(
-    word: str, occurrences: Occurrences, labels: Labels, bilingual: BilingualSpace, base: Model | None
-) -> Model:
-    feature_rows = FeatureRows(occurrences.tokens.vocabulary)
-    names, matrix = occurrences.windows.matrix(feature_rows.vocabulary)
+def on_windows(occurrences: Occurrences, labels: Labels, base: Model, table: SharedTable) -> Model:
+    """From the words of the windows, their vectors, and the scores of a model that has no table or this one."""
+    word, vocabulary, lemmas = base.word, occurrences.tokens.vocabulary, table.lemmas(occurrences.language.CODE)
+    names, matrix = occurrences.windows.matrix(vocabulary)
     scale = np.array([ENGLISH["place"] if " " in name else ENGLISH["word"] * (name != word) for name in names])
     plain = (matrix * scale).tocsr()
-    summed = ENGLISH["vector"] * (matrix * (scale > 0)) @ bilingual.vectors(names)
+    summed = ENGLISH["vector"] * (matrix * (scale > 0)) @ lemmas.vectors(lemmas.rows(names))
     kernel = (plain @ plain.T).toarray() + summed @ summed.T + INTERCEPT**2
-    if base is None:
-        base = Model(word, "", ["none"], {}, [], np.zeros(0), np.zeros(1))
     # Where the labels use the unlabelled model's sense names, its scores are the starting point.
     # Either way they are features too, so that the labels can say which of its senses is which.
-    first = WindowScorer(base, feature_rows)(occurrences).values
+    first = WindowScorer(base, FeatureRows(vocabulary))(occurrences).values
     start = np.equal.outer(base.senses, labels.senses).astype(float)
-    centring = ENGLISH["unlabelled"] * (1 if start.any() else 6) * (np.eye(len(base.senses)) - 1 / len(base.senses))
+    centring = (
+        ENGLISH["unlabelled"] * (1 if start.any() else _NO_NAMES) * (np.eye(len(base.senses)) - 1 / len(base.senses))
+    )
     scores = first @ centring
     # A few labels would be wasted on fitting only what it gets wrong, so they see little of its scores.
     seen = len(first) / (len(first) + _MANY_LABELS)
     duals = logistic_regression(kernel + scores @ scores.T, labels, seen * first @ start)
     mixing: Floats = start + centring @ scores.T @ duals
 
-    table = dict(zip(names, (plain.T @ duals) * scale[:, None], strict=True))
-    by_vector = ENGLISH["vector"] * bilingual.project(summed.T @ duals)
-    kept = strongest(np.ptp(by_vector, axis=1) * bilingual.background_of_lemmas**0.2, _FOLDED_LEMMAS).tolist()
-    for row in {*kept, *(bilingual.rows[name] for name in names if name in bilingual.rows)} - {
-        bilingual.rows.get(word)
-    }:
-        table[bilingual.lemmas[row]] = table.get(bilingual.lemmas[row], 0) + by_vector[row]
-    features, weights = base.plus(list(table), np.array(list(table.values())), mixing)
+    features, weights = base.plus(names, (plain.T @ duals) * scale[:, None], mixing)
+    vectors = ENGLISH["vector"] * duals.T @ summed + (mixing.T @ base.vectors if base.table else 0)
     bias = base.bias @ mixing + INTERCEPT**2 * duals.sum(axis=0)
-    model = Model(word, "linear", labels.senses, {"features": "window"}, features, weights, bias)
-    if base.table:
-        model = replace(model, vectors=mixing.T @ base.vectors, table=base.table)
-    if labels.senses == base.senses:
-        described = ("signatures", "synsets", "pos", "glosses", "translations")
-        model = replace(model, **{name: getattr(base, name) for name in described})
-    return model
+    model = Model(word, "linear", labels.senses, {"features": "window"}, features, weights, bias, vectors, table=table)
+    described = ("signatures", "synsets", "pos", "glosses", "translations") if labels.senses == base.senses else ()
+    return replace(model, **{name: getattr(base, name) for name in described})
 
 
 def learn(occurrences: Occurrences, instances: Sequence[Instance], data: TrainingData, options: Options) -> Model:
@@ -142,6 +132,7 @@ def learn(occurrences: Occurrences, instances: Sequence[Instance], data: Trainin
         base = data.unlabelled(word, BUILDS_ON["linear"])
         if base and set(labels.senses) <= set(base.senses):
             labels = labels_of(instances, base.senses)  # a sense with no example yet is still a sense
-        model = _learn_english(word, occurrences, labels, bilingual, base)
+        base = base or Model(word, "", ["none"], {}, [], np.zeros(0), np.zeros(1))
+        model = on_windows(occurrences, labels, base, base.table or data.table())
     model.settings |= {"examples": len(instances), "sentences": bilingual.space.sentences}
     return model

@@ -14,6 +14,9 @@ from topicsig.methods.labels import apart_by_pos, with_pos
 from topicsig.methods.scoring import NamedScorer, Scorer, WindowScorer
 from topicsig.methods.training_data import Options, TrainingData
 from topicsig.models.model import Model
+from topicsig.progress import Progress
+from topicsig.table.encoded import EncodedSynsets
+from topicsig.table.senses import SenseTable
 from topicsig.text.occurrences import Instance, Occurrences
 from topicsig.text.windows import FeatureRows
 
@@ -80,7 +83,8 @@ def _check_senses(senses: Sequence[Sense], warn: Callable[[str], None]) -> None:
 
 def train(
     method: str, senses: Sequence[Sense], data: TrainingData, options: Options, unlabelled: Sequence[Instance] = ()
-) -> Model:
+) -> list[Model]:
+    """The method's model comes last. Before it may come another that it has taught."""
     _check_senses(senses, data.warn)
     method_module = module(method, UNLABELLED)
     if unlabelled and not hasattr(method_module, "adapt"):
@@ -95,10 +99,9 @@ def train(
         glosses=[sense.gloss for sense in senses],
         translations=[sense.translations for sense in senses],
     )
-    if unlabelled:
-        keep_prior = given_priors(senses) is not None and not senses[0].proposed
-        model = method_module.adapt(model, unlabelled, keep_prior)
-    return _with_options(model, options)
+    keep_prior = given_priors(senses) is not None and not senses[0].proposed
+    models = method_module.adapt(model, unlabelled, keep_prior) if unlabelled else [model]
+    return [_with_options(each, options) for each in models]
 
 
 def learn(method: str, instances: Sequence[Instance], data: TrainingData, options: Options) -> Model:
@@ -111,6 +114,22 @@ def learn(method: str, instances: Sequence[Instance], data: TrainingData, option
     if len(model.senses) < 2:
         data.warn(f"All examples of {word!r} have one sense, so its model gives no other.")
     return _with_options(model, options)
+
+
+def rescorer(
+    method: str | None,
+    table: SenseTable,
+    kept: Callable[[], EncodedSynsets],
+    progress: Progress,
+    encoders: Mapping[str, str] | None = None,
+) -> Any:
+    """What a method adds to the table's scores for all words, if anything."""
+    check(method, UNLABELLED | LABELLED)
+    if not (method in UNLABELLED and UNLABELLED[method].adds_scores):
+        return None
+    return import_module(f"{module(method, UNLABELLED).__name__}.all_words").SynsetEncoder(
+        table, kept(), progress, encoders
+    )
 
 
 def scorer_for(model: Model, feature_rows: FeatureRows) -> Scorer:

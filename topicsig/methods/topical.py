@@ -9,18 +9,22 @@ import numpy as np
 from topicsig.language import chinese, english, language_of
 from topicsig.lexicon.senses import Sense, given_priors
 from topicsig.methods import adaptation, evidence
+from topicsig.methods.scoring import WindowScorer
 from topicsig.methods.training_data import Options, TrainingData
 from topicsig.models.model import Model
 from topicsig.signatures import retrieval
 from topicsig.signatures.candidates import Usage, terms_of
-from topicsig.signatures.description import describe
+from topicsig.signatures.description import describe, describe_vector
 from topicsig.signatures.pivots import pivots
-from topicsig.signatures.settings import Weighting
+from topicsig.signatures.records import Signature
+from topicsig.signatures.settings import CHINESE_WEIGHTING, Weighting
 from topicsig.signatures.topics import Topic, find_topics
 from topicsig.signatures.translation import BilingualSpace
 from topicsig.support.arrays import Floats, softmax, strongest, unit
+from topicsig.text.occurrences import Instance, Occurrences
+from topicsig.text.windows import WIDTH, FeatureRows
 
-_FEW_CONTEXTS = 10
+_FEW_CONTEXTS, _OWN_CONTEXTS = 10, 300
 _BY_FREQUENCY = 0.3  # the power of a lemma's frequency in its worth as a feature
 _AGREEMENT = 1.5  # the norm in which the kinds of evidence add up
 _IN_PHRASE, _VOTE_SHARPNESS = 0.3, 10  # what it adds to a phrase's cosine with a sense that it holds a translation
@@ -39,14 +43,14 @@ def first_order(topics: Sequence[Topic], bilingual: BilingualSpace, smoothing: f
 
 
 def phrases(
-    senses: Sequence[Sense], usages: Sequence[Usage], contrasts: Floats, bilingual: BilingualSpace, settings: Weighting
+    senses: Sequence[Sense], usages: Sequence[Usage], directions: Floats, bilingual: BilingualSpace, settings: Weighting
 ) -> dict[str, Floats]:
     """Weights from set phrases: "interest rate" is 利息率, which lies near 利息 and holds it."""
     found: dict[str, Floats] = {}
     terms = list(map(terms_of, senses))
     for usage in usages:
         holds = np.array([any(term in usage.word for term in own) for own in terms])
-        similarity = contrasts @ bilingual.space.vector(usage.word) + _IN_PHRASE * holds
+        similarity = directions @ bilingual.space.vector(usage.word) + _IN_PHRASE * holds
         vote = softmax(_VOTE_SHARPNESS * similarity) * max(similarity.max(), 0)
         features = dict.fromkeys([*usage.others, *english.content_lemmas(usage.meaning.note)], settings.phrases)
         place = usage.lemmas.index(senses[0].word)
@@ -65,16 +69,16 @@ def _bias(senses: Sequence[Sense], topics: Sequence[Topic], bilingual: Bilingual
     return np.log(np.array(counts, np.float64) + _FEW_CONTEXTS) * settings.prior
 
 
-def _contrasts(vectors: Floats) -> Floats:
+def contrasts(vectors: Floats) -> Floats:
     """Each sense's vector less the mean of them all. A sense with no vector keeps none."""
     present = np.asarray(vectors.any(axis=1))
-    contrasts: Floats = (vectors - vectors.sum(axis=0) / max(present.sum(), 2)) * present[:, None]
-    return contrasts
+    apart: Floats = (vectors - vectors.sum(axis=0) / max(present.sum(), 2)) * present[:, None]
+    return apart
 
 
 def sense_vectors(topics: Floats, synsets: Floats, glosses: Floats, settings: Weighting) -> Floats:
     """A row for each sense from each kind of evidence, where a row of zeros is none, to one vector for each sense."""
-    parts = unit(_contrasts(topics)), _contrasts(unit(synsets)), unit(_contrasts(glosses))
+    parts = unit(contrasts(topics)), contrasts(unit(synsets)), unit(contrasts(glosses))
     weights = (
         np.array([settings.topic, settings.synsets, settings.gloss]) * np.array([part.any(axis=1) for part in parts]).T
     )
@@ -109,6 +113,13 @@ def _strongest_first_order(topics: Sequence[Topic], space: BilingualSpace, setti
     return {space.lemmas[row]: weights[row] for row in strongest(worth, settings.features).tolist() if worth[row] > 0}
 
 
+def _signature(topic: Topic, described: Floats, data: TrainingData) -> Signature:
+    if topic.hits or not described.any():
+        return describe(topic, data.bilingual(), data.concepts, data.citations)
+    table = data.table().lemmas(chinese.CODE)
+    return describe_vector(described, table.words.all, table.commonest, data.concepts)
+
+
 def gather(senses: Sequence[Sense], data: TrainingData, options: Options) -> list[Topic]:
     settings = replace(options.gathering, cap=options.cap or options.gathering.cap)
     usages = [] if language_of(senses[0].word) is chinese else data.usages(senses[0].word)
@@ -117,6 +128,8 @@ def gather(senses: Sequence[Sense], data: TrainingData, options: Options) -> lis
 
 def weigh(senses: Sequence[Sense], topics: Sequence[Topic], data: TrainingData, options: Options) -> Model:
     bilingual, table, settings, word = data.bilingual(), data.table(), options.weighting, senses[0].word
+    if language_of(word) is chinese:
+        settings = replace(settings, **CHINESE_WEIGHTING)
     language, pos = language_of(word), data.parts_of_speech(senses)
     in_space = np.array([topic.vector * bool(topic.hits) for topic in topics], np.float32)
     by_topic = in_space[:, : len(table.axes)] @ table.axes
@@ -139,13 +152,13 @@ def weigh(senses: Sequence[Sense], topics: Sequence[Topic], data: TrainingData, 
     if bilingual.space.words:
         sparse.append(_strongest_first_order(topics, bilingual.in_language(language.CODE), settings))
         if language is not chinese:
-            sparse.append(phrases(senses, data.usages(word), unit(_contrasts(in_space)), bilingual, settings))
+            sparse.append(phrases(senses, data.usages(word), unit(contrasts(in_space)), bilingual, settings))
         else:
-            sparse.append(neighbours(topics, settings))
+            sparse.append(_neighbours(topics, settings))
     features: dict[str, Floats] = {}
     for name, row in (pair for part in sparse for pair in part.items() if pair[0] != word):
         features[name] = features[name] + row if name in features else row
-    return Model(
+    model = Model(
         word,
         "topical",
         [sense.sense for sense in senses],
@@ -154,32 +167,55 @@ def weigh(senses: Sequence[Sense], topics: Sequence[Topic], data: TrainingData, 
         np.array(list(features.values())),
         _bias(senses, topics, bilingual, settings),
         sense_vectors(by_topic, by_synsets, by_gloss, settings),
-        [describe(topic, bilingual, data.concepts, data.citations) for topic in topics],
+        [_signature(topic, vector, data) for topic, vector in zip(topics, unit(by_synsets) + by_gloss, strict=True)],
         language=language.CODE,
         pos=pos,
         table=table,
     )
+    if language is chinese and given_priors(senses) is None:
+        model.bias = _by_own_contexts(model, topics, data, settings)
+    return model
 
 
-def neighbours(topics: Sequence[Topic], settings: Weighting) -> dict[str, Floats]:
-    """For a Chinese word: the log of how much more often a word stands at each place beside one sense's pivots."""
+def _neighbours(topics: Sequence[Topic], settings: Weighting) -> dict[str, Floats]:
+    """For a Chinese word: the log of how much more often a word stands right beside one sense's pivots than all."""
     counts: dict[str, Floats] = defaultdict(lambda: np.zeros(len(topics)))
     for number, topic in enumerate(topics):
         for _, words, first, last in topic.hits:
-            for name, place in ("-2", first - 2), ("-1", first - 1), ("+1", last), ("+2", last + 1):
+            for name, place in ("-1", first - 1), ("+1", last):
                 if 0 <= place < len(words) and words[place].isalnum():
                     counts[f"{name} {words[place]}"][number] += 1
-    sizes = np.array([len(topic.hits) for topic in topics]) + 1
+    sizes = np.array([len(topic.hits) for topic in topics])
+    shares = {name: own.sum() / sizes.sum() for name, own in counts.items() if own.sum() > 1}
+    prior = settings.smoothing / 2
     return {
-        name: settings.neighbours
-        * np.log((own + 3 * own.sum() / sizes.sum() * 100) / (sizes + 300) / (own.sum() / sizes.sum()))
-        for name, own in counts.items()
-        if own.sum() > 1
+        name: settings.neighbours * np.log((counts[name] / share + prior) / (sizes + prior))
+        for name, share in shares.items()
     }
+
+
+def _by_own_contexts(model: Model, topics: Sequence[Topic], data: TrainingData, settings: Weighting) -> Floats:
+    """A Chinese word's bias, from its own contexts in the index.
+
+    It cancels what all of them add to one sense, and leans instead to the senses whose topics they are like.
+    """
+    if not (hits := data.fetch([model.word], _OWN_CONTEXTS)):
+        return np.zeros(len(topics))
+    own = Occurrences.of([Instance(model.word, hit.passage.text, *hit.span()) for hit in hits], chinese)
+    mean = WindowScorer(replace(model, bias=0 * model.bias), FeatureRows(own.tokens.vocabulary))(own).values.mean(
+        axis=0
+    )
+    bilingual = data.bilingual()
+    typical = unit(
+        retrieval.context_vectors(retrieval.context_matrix(hits, bilingual.space, WIDTH), bilingual).sum(axis=0)
+    )
+    likeness = np.array([topic.vector @ typical if topic.hits else -0.5 for topic in topics])
+    return np.asarray(settings.own_contexts * likeness - settings.centring * mean)
 
 
 def train(senses: Sequence[Sense], data: TrainingData, options: Options) -> Model:
     return weigh(senses, gather(senses, data, options), data, options)
 
 
-adapt = adaptation.adapt
+def adapt(model: Model, instances: Sequence[Instance], keep_prior: bool) -> list[Model]:
+    return [adaptation.adapt(model, instances, keep_prior)]

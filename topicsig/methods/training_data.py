@@ -8,6 +8,7 @@ from topicsig.corpus.contexts import Hit
 from topicsig.errors import UsageError
 from topicsig.lexicon.concepts import Concept
 from topicsig.lexicon.senses import Sense
+from topicsig.lexicon.wordnet.records import Synset
 from topicsig.models.model import Model
 from topicsig.signatures.candidates import Usage
 from topicsig.signatures.settings import Gathering, Weighting
@@ -55,6 +56,8 @@ class TrainingData(Protocol):
 
     def bilingual(self) -> "BilingualSpace":
         """Its space is empty when no corpus has been ingested."""
+
+    def synsets(self, ids: Iterable[str]) -> dict[str, Synset]: ...
 
     def table(self) -> SharedTable: ...
 

@@ -1,6 +1,7 @@
 """Senses proposed for a Chinese word: its English meanings, with those that are used alike as one."""
 
 from collections.abc import Callable, Sequence
+from itertools import combinations
 
 import numpy as np
 
@@ -11,7 +12,8 @@ from topicsig.lexicon.senses import Sense
 from topicsig.support.arrays import Floats
 
 MOST_SENSES = 6
-_SAME = 0.45  # the mean cosine at which meanings are one sense
+_MOST_MEANINGS = 30
+_SAME = 0.3  # the mean cosine at which meanings are one sense
 
 
 def propose(
@@ -24,19 +26,22 @@ def propose(
             text = meaning.text.partition(",")[0].removeprefix("to ").replace("/", " ").strip()
             if english.tokens(text) and text.isascii() and len(text) <= LONGEST_TERM:
                 found.setdefault(text, meaning)
-    groups: list[list[str]] = []
-    vectors = {text: vector(f"{meaning.text} {meaning.note}") for text, meaning in found.items()}
-    for text in found:
-        likeness = [
-            np.mean([vectors[text] @ vectors[t] for t in group]) * (group[0].islower() == text.islower())
-            for group in groups
-        ]
-        if likeness and max(likeness) > _SAME:
-            groups[int(np.argmax(likeness))].append(text)
-        else:
-            groups.append([text])
+    groups = [[text] for text in list(found)[:_MOST_MEANINGS]]
+    vectors = {text: vector(f"{found[text].text} {found[text].note}") for [text] in groups}
+
+    def likeness(pair: tuple[int, int]) -> float:
+        one, other = (groups[number] for number in pair)
+        return float(np.mean([vectors[a] @ vectors[b] for a in one for b in other])) - (
+            one[0].islower() != other[0].islower()
+        )
+
+    while len(groups) > 1:
+        pair = max(combinations(range(len(groups)), 2), key=likeness)
+        if likeness(pair) < _SAME and len(groups) <= MOST_SENSES:
+            break
+        groups[pair[0]] += groups.pop(pair[1])
     senses: dict[str, Sense] = {}
-    for group in groups[:MOST_SENSES]:
+    for group in groups:
         name = f"{word}%{'_'.join(english.tokens(group[0])[:3])}"
         name += "_name" * (name in senses)
         notes = "; ".join(dict.fromkeys(filter(None, (found[text].note for text in group))))

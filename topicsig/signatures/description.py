@@ -9,9 +9,10 @@ from topicsig.lexicon.concepts import Concepts
 from topicsig.signatures.records import SIGNATURE_LENGTH, Signature
 from topicsig.signatures.topics import Topic
 from topicsig.signatures.translation import BilingualSpace
-from topicsig.support.arrays import strongest
+from topicsig.support.arrays import Floats, strongest, unit
 
 EXAMPLES = 16
+_NEAREST = 40
 Citations = Callable[[Sequence[Hit]], list[tuple[str, str]]]  # each hit's corpus and source
 
 
@@ -49,3 +50,15 @@ def describe(topic: Topic, bilingual: BilingualSpace, concepts: Concepts, citati
             rows.setdefault(concept.label, (word, round(100 * float(weights[place]), 4), int(counts[place])))
     signature = Signature(len(topic.hits), list(rows), *map(list, zip(*rows.values(), strict=True)))
     return with_examples(signature, topic.best(EXAMPLES), concepts, citations)
+
+
+def describe_vector(vector: Floats, words: Sequence[str], vectors: Floats, concepts: Concepts) -> Signature:
+    """For a sense with no contexts: the concepts of those words that lie nearest to its gloss and its relatives."""
+    nearness = vectors @ unit(vector)
+    places = {words[place]: place for place in strongest(nearness, _NEAREST).tolist() if nearness[place] > 0}
+    rows = {
+        concept.label: (word, round(float(nearness[places[word]]), 4), 0)
+        for word, concept in reversed(concepts(places).items())
+    }
+    ranked = sorted(rows.items(), key=lambda row: -row[1][1])
+    return Signature(0, [label for label, _ in ranked], *map(list, zip(*(row for _, row in ranked), strict=True)))

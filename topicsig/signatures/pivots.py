@@ -10,8 +10,8 @@ from topicsig.signatures.translation import BilingualSpace
 
 MOST_PIVOTS = 6
 _COMMON = 3000  # sentences: a word is no better for being in more
-_LIKENESS = 2.0  # the weight of a pivot's cosine with the word
-_SHARED_CHARACTER = 1.6
+_LIKENESS = 5.0  # the weight of a pivot's cosine with the word
+_SHARED_CHARACTER = 3.0
 _PART_OF_A_PHRASE, _OTHER_CASE, _ONE_CHARACTER, _LATER_MEANING = 0.3, 0.1, 0.4, 0.4
 
 

@@ -157,15 +157,16 @@ def frequent_nouns(bilingual: BilingualSpace, concepts: Concepts) -> list[str]:
 
 
 def names_of(usages: Sequence[Usage], bilingual: BilingualSpace) -> list[Usage]:
-    """The meanings in which the word is by itself the name of a company that the corpus often speaks of."""
-    return [
-        usage
-        for usage in usages
-        if usage.is_name
-        and usage.meaning.text.startswith(usage.target.title())
-        and _LEGAL_FORMS.issuperset(
-            english.content_lemmas(usage.meaning.text.partition(",")[0])[len(usage.target.split()) :]
+    """The meanings in which the word by itself names a company that the corpus often speaks of."""
+
+    def is_company(usage: Usage) -> bool:
+        text, note = usage.meaning
+        name, _, rest = text.partition(",")
+        others = set(english.tokens(name)) - set(usage.target.split())
+        return (
+            name.istitle()
+            and others <= _LEGAL_FORMS
+            and not _LEGAL_FORMS.isdisjoint([*others, *english.tokens(f"{rest} {note}")])
         )
-        and bilingual.frequency(usage.word) >= WELL_ATTESTED
-        and not _LEGAL_FORMS.isdisjoint(english.content_lemmas(f"{usage.meaning.text} {usage.meaning.note}"))
-    ]
+
+    return [usage for usage in usages if bilingual.frequency(usage.word) >= WELL_ATTESTED and is_company(usage)]

@@ -41,6 +41,9 @@ def require_contexts(
     advice = f"Add translations, ingest more text, or run: topicsig harvest {senses[0].word}"
     for sense, count, has_more in zip(senses, counts, described or [False] * len(senses), strict=True):
         name = f"The sense {sense.sense!r} of {sense.word!r} ({' '.join(sense.translations)})"
+        if count == 0 and not has_more and chinese.has_chinese(sense.word):
+            warn(f"{name} has no translation that the lexicon knows, so it will seldom be chosen.")
+            continue
         if count == 0 and not has_more:
             raise TrainingError(f"{name} has no contexts in the corpora. {advice}")
         if has_more and sense.proposed:

@@ -1,6 +1,7 @@
-"""The settings of `topical`, chosen on CoarseWSD's training files. A weight of 0 turns its part off."""
+"""The settings of `topical`, chosen on CoarseWSD's and SemEval-2007's training files. 0 turns a part off."""
 
 from dataclasses import dataclass
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -21,16 +22,23 @@ class Gathering:
 class Weighting:
     """From topics to the weights of English words. The unit is the log odds, so this also calibrates."""
 
-    topic: float = 4.5  # less where there is other evidence
-    synsets: float = 4.0
-    gloss: float = 2.0
-    first_order: float = 0.45
+    topic: float = 5.5  # less where there is other evidence
+    synsets: float = 6.0
+    gloss: float = 3.0
+    first_order: float = 0.42
     smoothing: float = 200
     features: int = 600  # the strongest first-order ones are kept
-    neighbours: float = 0.0  # first order, for the words right beside a Chinese translation
     clues: float = 1.0  # those of the synsets
     phrases: float = 5
     adjacent: float = 4
     hints: float = 8
     gloss_words: float = 2.0
     prior: float = 0.12
+    # For a Chinese word alone
+    neighbours: float = 0.17
+    own_contexts: float = 1.6
+    centring: float = 0.8
+
+
+# Its English translations are its gloss, and they tell more than the contexts of its pivots do.
+CHINESE_WEIGHTING: dict[str, Any] = {"topic": 3.6, "gloss": 9.0, "first_order": 0.15}

@@ -1,10 +1,15 @@
-"""Letting a server work on the next item while the last is used."""
+"""Working on the next items in threads, while the last is used."""
 
-from collections.abc import Generator, Iterator
-from concurrent.futures import ThreadPoolExecutor
+import os
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import chain, islice
 from typing import TypeVar
 
 Item = TypeVar("Item")
+Result = TypeVar("Result")
+MOST_THREADS = min(4, os.cpu_count() or 1)  # with more, they wait for the interpreter's lock
 
 
 def one_ahead(items: Iterator[Item]) -> Generator[Item, None, None]:
@@ -14,3 +19,20 @@ def one_ahead(items: Iterator[Item]) -> Generator[Item, None, None]:
         while (item := following.result()) is not None:
             following = thread.submit(next, items, None)
             yield item
+
+
+def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """Each item's result, in order. It pays where the work is NumPy's, which lets other threads run."""
+    items = iter(items)
+    if len(first := list(islice(items, 2))) < 2 or MOST_THREADS == 1:
+        yield from map(work, chain(first, items))
+        return
+    from threadpoolctl import threadpool_limits
+
+    running: deque[Future[Result]] = deque()
+    with threadpool_limits(1, "blas"), ThreadPoolExecutor(MOST_THREADS) as threads:
+        for item in chain(first, items):
+            running.append(threads.submit(work, item))
+            if len(running) > MOST_THREADS:
+                yield running.popleft().result()
+        yield from map(Future.result, running)

@@ -58,7 +58,7 @@ class Strings:
         new = distinct(numbers[~known[numbers]])
         spans = zip((bounds[new] + 1).tolist(), bounds[new + 1].tolist(), strict=True)
         strings[new] = np.fromiter((str(data[start:end], "utf-8") for start, end in spans), object, len(new))
-        known[new] = True
+        known[new] = True  # only now, since other threads may be reading
         return strings[numbers]
 
     def __getitem__(self, number: int) -> str:

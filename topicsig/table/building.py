@@ -83,6 +83,7 @@ class _Build:
         if glosses:
             self._by_glosses = _centred(glosses.word_vectors(), counts, idf**settings.GLOSS_IDF_POWER)
         self._axes = _principal_axes(np.hstack([self._by_corpus, self._by_glosses]), counts)
+        self._english = np.hstack([self._by_corpus, self._by_glosses]) @ self._axes
         self._entries = sources.entries() if glosses else []
         self._frequent = self._bilingual.space.words[: min(settings.CHINESE_WORDS, len(self._bilingual.observed))]
 
@@ -125,9 +126,8 @@ class _Build:
             kept = np.union1d(kept, senses["translations"])
             senses["translations"] = kept.searchsorted(senses["translations"]).astype(np.int32)
             arrays |= {f"senses/{name}": array for name, array in senses.items()}
-        vectors = np.hstack([self._by_corpus, self._by_glosses]) @ self._axes
         tables = {
-            english.CODE: LemmaTable.of(self._words, vectors),
+            english.CODE: LemmaTable.of(self._words, self._english),
             chinese.CODE: LemmaTable.of([self._chinese_words[n] for n in kept.tolist()], self._chinese.vectors[kept]),
         }
         return arrays | {
@@ -166,7 +166,10 @@ class _Build:
         sentences = self._bilingual.space.sentences
         trust = sentences / (sentences + _FEW_SENTENCES)
         by_glosses *= trust * settings.BY_GLOSSES + (1 - trust) * settings.BY_GLOSSES_ALONE
-        vectors = np.hstack([np.float32(trust) * by_corpus, by_glosses]) @ self._axes
+        vectors = (
+            by_corpus @ (np.float32(trust) * self._axes[: by_corpus.shape[1]])
+            + by_glosses @ self._axes[by_corpus.shape[1] :]
+        )
         del by_corpus, by_glosses, spaces
         self._step(4)
         clues, matrix, unseen = clue_weights(wordnet.synsets, glosses, inventory)
@@ -188,7 +191,7 @@ class _Build:
             "capitals": inventory.capitals.astype(np.int8),
             "names": inventory.names,
             "groups": (np.arange(len(groups)) - groups).astype(np.int16),  # how far back its group's first sense is
-            "labels": lines(labels(wordnet, inventory, groups)),
+            "labels": lines(labels(inventory, groups, glosses, self._english, vectors)),
             "stand_ins": stand_ins(inventory, translations, vectors),
             # Sparse rows for each sense
             "clues": lines(clues),

@@ -15,6 +15,7 @@ from topicsig.table import settings
 
 _POWER_ITERATIONS = 2
 _OVERSAMPLING = 20
+_UPWARDS = {"hypernym", "instance_hypernym", "similar"}
 
 
 def unit_rows(matrix: Sparse) -> Sparse:
@@ -25,8 +26,10 @@ def unit_rows(matrix: Sparse) -> Sparse:
 class Glosses:
     words: list[str]
     described: Sparse  # synsets by words: those of its gloss, plus those of its examples
+    defined: Sparse  # those of its gloss alone
     named: Sparse  # those of its lemmas
     links: Sparse  # synsets by synsets; a row adds up to 1
+    hypernyms: Sparse  # and what an adjective is like
 
     @classmethod
     def of(cls, synsets: Sequence[Synset], more_words: Sequence[str]) -> Self:
@@ -46,7 +49,11 @@ class Glosses:
         sources = np.repeat(np.arange(len(synsets)), [len(synset.targets) for synset in synsets])
         targets = np.fromiter(map(places.get, chain.from_iterable(s.targets for s in synsets), repeat(-1)), np.int32)
         links = sparse_rows(1, sources[targets >= 0], targets[targets >= 0], (len(synsets),) * 2).minimum(2)
-        return cls(words, gloss + examples, lemmas, scaled_rows(links, 1 / np.maximum(links.sum(axis=1), 1)))
+        kinds = np.fromiter(map(_UPWARDS.__contains__, chain.from_iterable(s.relations for s in synsets)), bool)
+        upwards = kinds & (targets >= 0)
+        hypernyms = sparse_rows(1, sources[upwards], targets[upwards], links.shape)
+        links = scaled_rows(links, 1 / np.maximum(links.sum(axis=1), 1))
+        return cls(words, gloss + examples, gloss, lemmas, links, hypernyms)
 
     @cached_property
     def holders(self) -> Floats:

@@ -1,20 +1,19 @@
 """Coarse senses: those of a word's synsets that Chinese translates alike, and that are used alike, are one."""
 
-from collections.abc import Collection, Mapping
+from functools import reduce
 
 import numpy as np
 
 from topicsig.language import english
-from topicsig.lexicon.wordnet.records import Synset, WordNet, WordSense
 from topicsig.support.arrays import Floats, Ints, Sparse, row_products, unit
-from topicsig.table.glosses import unit_rows
+from topicsig.table.glosses import Glosses, unit_rows
 from topicsig.table.inventory import Inventory
 
 # What makes two senses alike, added to the cosine of their vectors.
-_TRANSLATIONS, _RELATIVES, _SAME_FILE, _ONE_IS_A_NAME = 0.4, 0.2, 0.15, -0.2
-_LEAST_LIKENESS = 0.6  # the mean between two groups at which they are one: it about halves a noun's senses
-_TYPICAL = 0.4  # the share of a word's uses that a sense must have for the word to name it
-_NAMING_RELATIONS = "hypernym", "instance_hypernym", "similar", "pertainym"
+_TRANSLATIONS, _RELATIVES, _SAME_FILE, _ONE_IS_A_NAME = 0.3, 0.25, 0.2, -0.2
+_LEAST_LIKENESS = 0.58  # the mean between two groups at which they are one: it about halves a noun's senses
+# What makes a word a good name for a sense: where it comes from, and that it is in more synsets than _RARE.
+_SYNONYM, _HYPERNYM, _IN_GLOSS, _NEAR_ENOUGH, _RARE = 1.25, 1.15, 0.8, 0.15, 6
 _FAR = 3.0  # more than any likeness
 
 
@@ -57,37 +56,35 @@ def group_senses(inventory: Inventory, vectors: Floats, translations: Sparse, li
     return groups
 
 
-def _name(sense: WordSense, synsets: Mapping[str, Synset], common: Mapping[str, float], taken: Collection[str]) -> str:
-    """A synonym that is mostly used in this sense; or else what the sense is a kind of, or is like."""
-    synset = synsets[sense.synset]
-    related = [
-        lemma
-        for kind in _NAMING_RELATIONS
-        for relation, target in zip(synset.relations, synset.targets, strict=True)
-        if relation == kind and target in synsets
-        for lemma in synsets[target].lemmas[:2]
-    ]
-    synonyms = sorted(synset.lemmas, key=lambda lemma: -common.get(f"{lemma} {synset.id}", 0))
-    known = [lemma for lemma in synonyms if common.get(f"{lemma} {synset.id}", 0) > 0]
-    options = (
-        name.lower().replace(" ", "_") for name in (*known, *related, *synonyms, *english.content_lemmas(synset.gloss))
-    )
-    return next((name for name in options if name not in taken and len(name) > 2), str(len(taken)))
+def labels(inventory: Inventory, groups: Ints, glosses: Glosses, word_vectors: Floats, vectors: Floats) -> list[str]:
+    """For the first sense of each group, a short name that no other group of its word has; for the others, none.
 
-
-def labels(wordnet: WordNet, inventory: Inventory, groups: Ints) -> list[str]:
-    """For the first sense of each group, a short name that no other group of its word has; for the others, none."""
-    synsets = {synset.id: synset for synset in wordnet.synsets}
-    totals = np.bincount(inventory.entries, inventory.counts)[inventory.entries]
-    typical = np.flatnonzero(inventory.counts > _TYPICAL * totals).tolist()
-    common = {f"{inventory.senses[n].lemma} {inventory.senses[n].synset}": float(inventory.counts[n]) for n in typical}
+    It is the common word, among its synonyms, its hypernyms' and its gloss, that lies nearest to it.
+    """
     firsts = np.flatnonzero(groups == np.arange(len(groups)))
-    firsts = firsts[np.bincount(inventory.owners[firsts])[inventory.owners[firsts]] > 1]
+    firsts = firsts[inventory.sizes.sum(axis=1)[inventory.owners[firsts]] > 1]
+    sources = (
+        _SYNONYM * glosses.named,
+        _HYPERNYM * (glosses.hypernyms @ glosses.named).sign(),
+        _IN_GLOSS * glosses.defined,
+    )
+    options = reduce(lambda one, other: one.maximum(other), sources)[inventory.synsets[firsts]]
+    rows = np.repeat(np.arange(len(firsts)), np.diff(options.indptr))
+    nearness = row_products(unit(vectors), inventory.synsets[firsts][rows], unit(word_vectors), options.indices)
+    holders = glosses.holders[options.indices]
+    ranked = options.indices[
+        np.lexsort((-options.data * (nearness + _NEAR_ENOUGH) * holders / (holders + _RARE), rows))
+    ].tolist()
     names, taken, word = [""] * len(groups), set[str](), -1
-    for number, owner in zip(firsts.tolist(), inventory.owners[firsts].tolist(), strict=True):
-        sense = inventory.senses[number]
+    bounds = options.indptr.tolist()
+    for number, owner, low, high in zip(
+        firsts.tolist(), inventory.owners[firsts].tolist(), bounds, bounds[1:], strict=False
+    ):
         if owner != word:
-            word, taken = owner, {sense.lemma.replace(" ", "_")}
-        names[number] = _name(sense, synsets, common, taken)
+            word, taken = owner, {*inventory.headwords[owner].split(), english.lemma(inventory.headwords[owner])}
+        found = (
+            name for name in map(glosses.words.__getitem__, ranked[low:high]) if name not in taken and len(name) > 2
+        )
+        names[number] = next(found, str(len(taken)))
         taken.add(names[number])
     return names

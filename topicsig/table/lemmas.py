@@ -1,6 +1,7 @@
 """Vectors for the lemmas of one language."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from topicsig.support.arrays import Floats, Ints
 from topicsig.support.packed import Arrays, Strings, lines
 
 _LARGEST = 127
+_COMMONEST = 20_000
 _CLIPPED = 1e-4  # the share of the cells that lose by it
 
 
@@ -40,6 +42,11 @@ class LemmaTable:
         vectors: Floats = self.cells.take(rows, axis=0).astype(np.float32)
         vectors *= self.scale
         return vectors
+
+    @cached_property
+    def commonest(self) -> Floats:
+        """The vectors of the first words. A Chinese table has the corpus's commonest first."""
+        return self.vectors(np.arange(min(len(self.cells) - 1, _COMMONEST)))
 
     def rows_of_lemmas(self, lemmas: Ints, vocabulary: Vocabulary) -> Ints:
         """For lemmas by their numbers in a vocabulary."""

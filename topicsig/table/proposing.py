@@ -14,7 +14,7 @@ from topicsig.table.senses import SenseTable
 
 MOST_SENSES = 6, 5, 4, 3  # in each part of speech
 MOST_TRANSLATIONS = 4
-_MINOR_CLASS = 0.02  # a part of speech with less of the word's use is left out
+_DICTIONARY_FIT = 0.45  # more than the Chinese wordnet alone gives a translation
 _WEAK_TRANSLATION = 0.25  # against the group's best
 _COMMON = 3000  # sentences: a translation is no better for being in more
 _PRIOR_POWER = 0.5  # SemCor's counts are of one kind of text, so a prior follows them only half the way
@@ -26,6 +26,7 @@ class Group(NamedTuple):
     pos: int
     frequency: float
     translations: dict[str, float]
+    is_in_dictionary: bool
 
 
 def groups_of(word: str, table: SenseTable, fine: bool = False) -> list[Group]:
@@ -41,7 +42,15 @@ def groups_of(word: str, table: SenseTable, fine: bool = False) -> list[Group]:
                 translations |= {
                     t: translations.get(t, 0) + fit * share for t, fit in table.own_translations(sense).items()
                 }
-            groups.append(Group(members, pos, float(frequencies.sum()), translations))
+            groups.append(
+                Group(
+                    members,
+                    pos,
+                    float(frequencies.sum()),
+                    translations,
+                    max(translations.values(), default=0) > _DICTIONARY_FIT,
+                )
+            )
     return groups
 
 
@@ -93,14 +102,15 @@ def everyday_groups(word: str, table: SenseTable, frequency: Callable[[str], int
         g for g in groups if not table.arrays["capitals"][g.members].all() or table.arrays["counts"][g.members].any()
     ]
     groups = _with_own_translations(common or groups, frequency)
-    total, kept = sum(group.frequency for group in groups), []
+    any_attested = any(table.arrays["counts"][g.members].any() or g.is_in_dictionary for g in groups)
+    kept = []
     for pos, most in enumerate(MOST_SENSES):
         own = sorted(
             (g for g in groups if g.pos == pos),
             key=lambda g: -g.frequency * (1 + max(g.translations.values(), default=0)),
         )
-        attested = [g for g in own if table.arrays["counts"][g.members].any() or g.translations]
-        if own and (sum(g.frequency for g in own) > _MINOR_CLASS * total or attested):
+        attested = [g for g in own if table.arrays["counts"][g.members].any() or g.is_in_dictionary]
+        if own and (attested or not any_attested or pos == NOUN):
             kept += (attested + [g for g in own if pos == NOUN and not any(g is each for each in attested)] or own[:1])[
                 :most
             ]

@@ -9,7 +9,7 @@ import numpy as np
 
 from topicsig.language.classes import NAME, NOUN
 from topicsig.language.tokens import Dictionary
-from topicsig.support.arrays import Floats, Ints, Sparse, row_products, runs
+from topicsig.support.arrays import Floats, Ints, Sparse, distinct, row_products, runs
 from topicsig.support.packed import Arrays, Strings
 from topicsig.table import settings
 from topicsig.table.clues import ClueReader
@@ -78,13 +78,18 @@ class SenseTable:
 
         numbers, arrays = self.clue_names.numbers, self.arrays
         cells = arrays["clue_weights"].astype(np.float32), arrays["clue_columns"], arrays["clue_rows"]
-        return ClueReader(numbers), sparse.csr_array(cells, (len(self.synsets), len(numbers) + 1))
+        return ClueReader(numbers), sparse.csr_array(cells, (len(self.synsets), len(numbers)))
 
     def senses_of(self, headword: int, pos: int | None = None) -> Ints:
         """In one part of speech, or in all."""
         if pos is None:
             return np.asarray(self.starts[headword, 0] + np.arange(self.sizes[headword].sum()))
         return np.asarray(self.starts[headword, pos] + np.arange(self.sizes[headword, pos]))
+
+    def rival_synsets(self) -> Ints:
+        """Those that are one of several senses of some word."""
+        sizes = self.sizes.ravel()
+        return distinct(self.synsets[np.repeat(sizes > 1, sizes)])
 
     def groups(self, senses: Ints) -> Ints:
         """The first sense of each one's coarse group."""
@@ -147,8 +152,9 @@ class SenseTable:
             own, sense = owners[rivals], senses[rivals]
             read, weights = self.clues
             clues = read(occurrences.tokens, occurrences.places)[own]
-            clues[clues < 0] = weights.shape[1] - 1
-            by_clue = weights[np.repeat(sense.astype(np.int32), clues.shape[1]), clues.ravel()].reshape(clues.shape)
+            present = np.flatnonzero(clues.ravel() >= 0)
+            which = present // clues.shape[1]
+            by_clue = weights[sense.astype(np.int32)[which], clues.ravel()[present]] if len(present) else 0 * present
             scores[rivals] += self.scale * row_products(contexts.vectors, own, self.cells, self.synsets[sense])
-            scores[rivals] += by_clue.sum(axis=1)
+            scores[rivals] += np.bincount(which, by_clue, len(rivals))
         return Candidates(sizes, senses, (settings.SHARPNESS * scores).astype(np.float32), contexts)

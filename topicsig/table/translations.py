@@ -18,7 +18,8 @@ BY_CONTEXT = 7.5
 WEIGHTS = {
     "frequency": 0.87,
     "one character": -4.0,  # it is more often part of a word
-    "this group": 0.3,  # more than the fit asks for, so that the translation agrees with the gloss
+    "this group": 0.1,
+    "another meaning": -8.0,  # more than the fit asks for, so that a translation never contradicts its gloss
     "this word": 0.55,
     "leading meaning": 0.75,
     "meanings": -0.25,
@@ -27,6 +28,8 @@ WEIGHTS = {
     "near the sense": 1.6,
     "generic": -3.4,
 }
+_ELSEWHERE = 0.25  # a word that fits a sense so much less than another is that other's
+_RELATED = 0.45  # the cosine from which two senses may share their translations
 _HOPELESS = 5.0  # behind the best: no context makes up for it
 _LEAST_WEIGHT = 0.1  # of a lemma in a concept, for the concept's word to be a translation
 _SYNONYMS = 0.3  # what a translation of another lemma of the synset counts for
@@ -57,7 +60,7 @@ def _grouped(members: Ints) -> Sparse:
 
 def by_synset(inventory: Inventory, pairs: Pairs, listed: Sparse) -> Sparse:
     """Each synset's translations, by how surely they are its own."""
-    aligned = sparse_rows(pairs.chances * pairs.shares, inventory.synsets[pairs.senses], pairs.words, listed.shape)
+    aligned = sparse_rows(pairs.chances**2 * pairs.shares, inventory.synsets[pairs.senses], pairs.words, listed.shape)
     return aligned + _LISTED * listed
 
 
@@ -90,6 +93,20 @@ def features(
     ]
     shared = np.add.reduceat(shared, np.cumsum(lengths[words]) - lengths[words]) / lengths[words]
     fit = fits[senses, words]
+    # For each word and entry, the sense that the word fits best.
+    order = np.lexsort((-fit, words, entries[senses]))
+    new = (np.diff(words[order], prepend=-1) != 0) | (np.diff(entries[senses][order], prepend=-1) != 0)
+    home = np.empty(len(order), np.intp)
+    home[order] = order[new][np.cumsum(new) - 1]
+    away, unlike, directions = (
+        np.flatnonzero((fit[home] >= SURE_FIT) & (fit < _ELSEWHERE * fit[home])),
+        np.zeros(len(fit), np.float32),
+        unit(vectors),
+    )
+    likeness = row_products(
+        directions, inventory.synsets[senses[away]], directions, inventory.synsets[senses[home[away]]]
+    )
+    unlike[away] = np.maximum(1 - likeness / _RELATED, 0) * (groups[senses[away]] != groups[senses[home[away]]])
     return (
         senses,
         words,
@@ -98,6 +115,7 @@ def features(
             "frequency": np.log1p(chinese.frequencies)[words],
             "one character": lengths[words] == 1,
             "this group": np.log((_grouped(groups) @ fits)[groups[senses], words] + 0.03),
+            "another meaning": unlike,
             "this word": of_entry[entries[senses], words] > 0,  # in this part of speech
             "leading meaning": np.log(leading[lemmas[inventory.owners[senses]], words] + 0.05),
             "meanings": np.log1p(np.diff(chinese.concepts.indptr))[words],
@@ -105,7 +123,7 @@ def features(
             "characters": np.sqrt(
                 shared / np.maximum(votes.sum(axis=1), 1e-6)[senses]
             ),  # shared with the other translations
-            "near the sense": row_products(unit(vectors), inventory.synsets[senses], chinese.vectors, words),
+            "near the sense": row_products(directions, inventory.synsets[senses], chinese.vectors, words),
             "generic": np.linalg.norm(chinese.vectors, axis=1)[words],
         },
     )
@@ -120,7 +138,7 @@ def sense_translations(
             np.zeros(len(inventory.senses) + 1, np.int32), np.zeros(0, np.int32), np.zeros(0), np.zeros(0)
         )
     senses, words, fits, values = features(inventory, pairs, listed, groups, chinese, vectors)
-    weights = np.sum([WEIGHTS[name] * value for name, value in values.items()], axis=0)
+    weights = sum((np.float32(WEIGHTS[name]) * values.pop(name) for name in WEIGHTS), np.zeros(len(senses), np.float32))
     starts = senses.searchsorted(senses)
     by_weight, by_fit = (np.lexsort((-key, senses)) for key in (weights, fits))
     kept = np.zeros(len(senses), bool)

@@ -8,6 +8,7 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import IO, Any, cast
 
@@ -21,10 +22,13 @@ from topicsig.files.streams import Allowance, reading
 from topicsig.files.text import Location, read_bytes
 from topicsig.language import LANGUAGES, language_of
 from topicsig.language.tokens import Vocabulary
-from topicsig.methods.table import LABELLED, UNLABELLED, check
+from topicsig.methods.table import LABELLED, UNLABELLED, check, rescorer
 from topicsig.models.model import Model
+from topicsig.progress import Progress
 from topicsig.signatures.records import Signature
 from topicsig.support.packed import Arrays, from_npy, to_npy
+from topicsig.table.encoded import InFile
+from topicsig.table.senses import SenseTable
 from topicsig.table.shared import SENSES, SharedTable
 from topicsig.tagging.all_words import AllWords
 from topicsig.tagging.tagger import Tagger
@@ -43,6 +47,7 @@ _DAMAGE = (
     RuntimeError,
     OverflowError,
 )
+_ENCODED = "encoded"
 _DAMAGED = "is damaged, or is not a topicsig model file. Make it again with: topicsig export FILE"
 _CHECKED_AT_ONCE = 1 << 24  # bytes. In a larger file, each part is checked when it is first used
 _SIGNATURE_SHOWN = 20  # concepts of each sense
@@ -64,7 +69,12 @@ def _described(signature: Signature, passages: bool) -> dict[str, Any]:
 
 
 def write_models(
-    models: Iterable[Model], path: Location, passages: bool = False, all_words: SharedTable | None = None
+    models: Iterable[Model],
+    path: Location,
+    passages: bool = False,
+    all_words: SharedTable | None = None,
+    method: str | None = None,
+    encoded: Arrays | None = None,
 ) -> list[str]:
     """Write one model for each word, and return the words. Their examples are left out, unless `passages`."""
     kind = Kind("a topicsig model file", _is_model_file)
@@ -86,7 +96,11 @@ def write_models(
             tables |= {model.table.revision: model.table} if model.table else {}
         for revision, table in tables.items():
             parts = {code: table.lemmas(code).arrays for code in LANGUAGES}
-            parts |= {SENSES: table.senses.arrays} if all_words and revision == all_words.revision else {}
+            parts |= (
+                {SENSES: table.senses.arrays, _ENCODED: encoded or {}}
+                if all_words and revision == all_words.revision
+                else {}
+            )
             for part, arrays in parts.items():
                 for name, array in arrays.items():
                     archive.writestr(f"tables/{revision}/{part}/{name}.npy", to_npy(array), zipfile.ZIP_STORED)
@@ -99,6 +113,7 @@ def write_models(
             "version": VERSION,
             "models": index,
             "all_words": all_words and all_words.revision,
+            "all_words_method": method,
         }
         archive.writestr("manifest.json", orjson.dumps(manifest))
     return [entry["word"] for entry in index]
@@ -133,6 +148,7 @@ class ModelFile:
                 for word, (_, entry) in entries.items()
             }
             self._all_words = int(manifest.get("all_words") or 0)
+            self._all_words_method: str | None = manifest.get("all_words_method")
             self.card: dict[str, Any] = self._json("card.json") if manifest["version"] > 1 else {}
 
     @classmethod
@@ -201,8 +217,22 @@ class ModelFile:
             return model
 
     def tagger(self, method: str | None = None) -> Tagger:
+        folder = f"tables/{self._all_words}/{_ENCODED}/"
+
+        def encoded() -> InFile:
+            if f"{folder}names.npy" not in self._archive.namelist():
+                raise NotFoundError(
+                    f"{self._name} has no {method} for all words. Export it with --all --method {method}."
+                )
+            return InFile(self._arrays(folder))
+
+        @cache
+        def shared() -> tuple[SenseTable, Any]:
+            table = self._table(self._all_words).senses
+            return table, rescorer(method or self._all_words_method, table, encoded, Progress())
+
         def all_words(vocabulary: Vocabulary) -> AllWords:
-            return AllWords(self._table(self._all_words).senses, vocabulary)
+            return AllWords(shared()[0], vocabulary, shared()[1])
 
         check(method)
         words = [word for word, used in self._methods.items() if method in (None, used)]

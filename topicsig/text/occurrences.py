@@ -1,9 +1,9 @@
 """Places in text where a word stands."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -40,6 +40,9 @@ class Occurrences:
     chances: Floats  # of each class of word
     places: Places
     given: Sequence[Analysed | None] = ()
+    source: "Occurrences | None" = None  # all that were found with these, if these are only some
+    taken: Ints | None = None  # and their rows there
+    remembered: dict[Any, Any] = field(default_factory=dict)  # what a method has worked out for all of them
 
     @classmethod
     def found(cls, language: Language, tokens: Tokens, reading: Reading) -> Self:
@@ -67,6 +70,10 @@ class Occurrences:
     def __len__(self) -> int:
         return len(self.starts)
 
+    @property
+    def rows(self) -> Ints:
+        return np.arange(len(self)) if self.taken is None else self.taken
+
     def take(self, rows: Ints) -> "Occurrences":
         return replace(
             self,
@@ -75,11 +82,13 @@ class Occurrences:
             chances=self.chances[rows],
             places=Places(self.places.table.take(rows, axis=0)),
             given=[self.given[row] for row in rows.tolist()] if self.given else (),
+            source=self.source or self,
+            taken=self.rows[rows] if self.source else rows,
         )
 
     @cached_property
     def windows(self) -> Windows:
-        return windows_at(self.tokens, self.places)
+        return windows_at(self.tokens, self.places, self.language.HALF_DISTANCE)
 
     def _stretches(self, firsts: Ints, lasts: Ints) -> tuple[Ints, Ints]:
         """The offsets of runs of tokens, each widened to hold its occurrence."""

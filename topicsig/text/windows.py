@@ -10,7 +10,6 @@ from topicsig.language.tokens import Tokens, Trait, Vocabulary, enclosing
 from topicsig.support.arrays import Floats, Ints, Sparse
 
 WIDTH = 25  # content words on each side
-HALF_DISTANCE = 5.0  # content words
 OTHER_SENTENCES = 0.15  # the share of the whole window, against the occurrence's own sentence
 # A feature is a lemma anywhere in the window ("sea"), a lemma at one place ("-1 sea"), or the target's form.
 _PREFIXES = ("", "-2 ", "-1 ", "+1 ", "+2 ", "form ")
@@ -20,7 +19,7 @@ _SLOT_KINDS = np.array([0] * 2 * WIDTH + list(range(1, KINDS)), np.int32)
 _MARKS_PASSED = 3  # on the way to a neighbouring word
 _HASH_SLOTS = 1 << 19
 _SIDES = np.concatenate([-1 - np.arange(WIDTH), np.arange(WIDTH)], dtype=np.int32)
-_DECAY = np.tile(1 / (1 + np.arange(WIDTH, dtype=np.float32) / HALF_DISTANCE), 2)
+_DISTANCES = np.tile(np.arange(WIDTH, dtype=np.float32), 2)
 _SHORT = np.float32(0.5)  # added to a window's squared length, so that a few words count for less than many
 
 
@@ -71,11 +70,12 @@ class Windows(NamedTuple):
     ids: Ints
     lemmas: Ints  # of the bag
     own: NDArray[np.bool]  # whether a slot of the bag is in the occurrence's sentence
+    half_distance: float
 
     def values(self, decay: bool = True) -> Floats:
         """Near words weigh more, and the words of a window together have about length 1."""
         values = (self.ids >= KINDS).astype(np.float32)
-        whole = values[:, BAG] * _DECAY if decay else values[:, BAG]
+        whole = values[:, BAG] / (1 + _DISTANCES / np.float32(self.half_distance)) if decay else values[:, BAG]
         own = whole * self.own
         whole_length, own_length = (np.sqrt(np.einsum("ij,ij->i", bag, bag) + _SHORT)[:, None] for bag in (whole, own))
         share = np.float32(OTHER_SENTENCES)
@@ -108,12 +108,12 @@ def _neighbours(tokens: Tokens, places: Places) -> Ints:
     return np.column_stack([*(tokens.vocabulary.lemmas(found[distance]) for distance in sorted(found)), form])
 
 
-def windows_at(tokens: Tokens, places: Places) -> Windows:
+def windows_at(tokens: Tokens, places: Places, half_distance: float) -> Windows:
     first, last, sentence_start, sentence_end, low, high = places.in_content_words.T[:, :, None]
     slots = np.where(_SIDES < 0, first, last) + _SIDES
     bag = tokens.content_lemmas.take(slots, mode="clip") * ((slots >= low) & (slots < high))
     ids = np.hstack([bag, _neighbours(tokens, places)]) * np.int32(KINDS) + _SLOT_KINDS
-    return Windows(ids, bag, (slots >= sentence_start) & (slots < sentence_end))
+    return Windows(ids, bag, (slots >= sentence_start) & (slots < sentence_end), half_distance)
 
 
 def feature_names(ids: Ints, vocabulary: Vocabulary) -> list[str]:

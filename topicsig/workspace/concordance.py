@@ -15,6 +15,7 @@ from topicsig.lexicon.senses import Sense, headword
 from topicsig.support.grouping import batches
 from topicsig.text.occurrences import Instance
 from topicsig.workspace import tagging
+from topicsig.workspace.looking_up import names_a_synset, senses_of
 from topicsig.workspace.resources import Resources
 from topicsig.workspace.stored_models import in_use, load
 
@@ -44,17 +45,15 @@ class Count(NamedTuple):
 def _english_senses(resources: Resources, term: str, sense: str | None) -> list[Sense]:
     """The senses to go through, if the term is an English word that has some."""
     try:
-        word = headword(term)
+        if not names_a_synset(term) and language_of(headword(term)) is chinese:
+            return []
     except UsageError:
         return []
-    if language_of(word) is chinese:
-        return []
-    senses = resources.inventory.of(word) if sense else resources.inventory.all([word]).get(word, [])
-    if not senses and word.isalpha():
+    if not (senses := senses_of(resources, term, sense)) and term.isalpha():
         resources.progress.warn(
-            f"{word!r} has no senses, so it is searched as text. See: topicsig senses propose {word}"
+            f"{term!r} has no senses, so it is searched as text. See: topicsig senses propose {term}"
         )
-    return [senses[choose([each.sense for each in senses], sense, word)]] if sense else senses
+    return senses
 
 
 def _sense_tagged(
@@ -87,7 +86,7 @@ def contexts(
 ) -> Iterator[Context]:
     """The passages that hold a Chinese term; or, for an English word, up to `limit` for each sense. 0 is all.
 
-    With `sense`, a Chinese word's passages are those that its learned model gives that sense.
+    With `sense`, a Chinese word's passages are those that its model gives that sense.
     """
     if limit is not None and limit < 0:
         raise UsageError("The limit cannot be negative.")

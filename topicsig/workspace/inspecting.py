@@ -1,18 +1,23 @@
 """What a model learned, and what it learned from."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
 from topicsig.errors import NotFoundError
 from topicsig.evaluation.formats import senseval
 from topicsig.lexicon.inventory import choose
-from topicsig.lexicon.senses import headword
+from topicsig.lexicon.senses import Sense, headword
+from topicsig.methods.training_data import Options
 from topicsig.models.storage import list_models
+from topicsig.signatures.records import Signature
 from topicsig.text.occurrences import Instance
+from topicsig.workspace import tables
+from topicsig.workspace.looking_up import names_a_synset, senses_of
 from topicsig.workspace.resources import Resources
 from topicsig.workspace.stored_models import load, no_model
+from topicsig.workspace.training_data import StoredData
 
 
 class SignatureEntry(NamedTuple):
@@ -38,22 +43,35 @@ class TrainingContext(NamedTuple):
 def signature(
     resources: Resources, word: str, *, sense: str | None = None, top: int = 20, method: str | None = None
 ) -> list[SignatureEntry]:
-    """The strongest concepts of each sense, or of one, in the word's newest unlabelled model."""
-    word = headword(word)
+    """The strongest concepts of each sense, or of one, in the word's newest unlabelled model.
+
+    With no such model they are of WordNet's senses. `word` or `sense` may be a synset or a sense key.
+    """
+    of_wordnet = names_a_synset(word) or names_a_synset(sense or "")
+    word = word if of_wordnet else headword(word)
     listings = [each for each in list_models(resources.database, [word]) if method in (None, each.method)]
-    if not (unlabelled := [each for each in listings if not each.labelled]):
-        raise (
-            NotFoundError(f"{word!r} was learned from labels, which gives no signature.")
-            if listings
-            else no_model(word, method)
-        )
-    model = load(resources, unlabelled[-1])
+    if (unlabelled := [each for each in listings if not each.labelled]) and not of_wordnet:
+        model = load(resources, unlabelled[-1])
+        numbers = [choose(model.senses, sense, word)] if sense else range(len(model.senses))
+        found = [(word, model.senses[number], model.signatures[number]) for number in numbers]
+    elif (of_wordnet or tables.has_wordnet(resources)) and (senses := senses_of(resources, word, sense)):
+        found = [(each.word, each.sense, own) for each, own in zip(senses, _signatures(resources, senses), strict=True)]
+    elif listings:
+        raise NotFoundError(f"{word!r} was learned from labels, which gives no signature.")
+    else:
+        raise no_model(word, method)
     return [
-        SignatureEntry(word, model.senses[number], *row)
-        for number in ([choose(model.senses, sense, word)] if sense else range(len(model.senses)))
-        for own in [model.signatures[number]]
+        SignatureEntry(lemma, name, *row)
+        for lemma, name, own in found
         for row in list(zip(own.concepts, own.words, own.weights, own.counts, strict=True))[:top]
     ]
+
+
+def _signatures(resources: Resources, senses: Sequence[Sense]) -> list[Signature]:
+    from topicsig.methods import topical
+
+    data = StoredData(resources)
+    return list(topical.train([each._replace(proposed=True) for each in senses], data, Options()).signatures)
 
 
 def training_contexts(

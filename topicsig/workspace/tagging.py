@@ -1,30 +1,41 @@
 """Using the stored models."""
 
-from collections.abc import Iterable, Iterator
-from functools import partial
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from typing import Any
 
 from topicsig.errors import NotFoundError, OutdatedError
 from topicsig.files.folders import as_paths
 from topicsig.files.text import Location
-from topicsig.language.tokens import Vocabulary
+from topicsig.methods import table as methods
+from topicsig.methods.training_data import Options
 from topicsig.models.model import Model
 from topicsig.table import storage
+from topicsig.table.encoded import InStore
 from topicsig.table.senses import SenseTable
 from topicsig.tagging.all_words import AllWords
 from topicsig.tagging.answers import Answer
 from topicsig.tagging.documents import Files, Texts
-from topicsig.tagging.tagger import AllWordsMaker, Tagger
+from topicsig.tagging.tagger import Tagger
+from topicsig.tagging.worker import AllWordsMaker
 from topicsig.workspace import tables
 from topicsig.workspace.resources import Resources, as_list
 from topicsig.workspace.stored_models import in_use, load
 
 
-def all_words(resources: Resources, method: str | None) -> AllWordsMaker:
-    def make(vocabulary: Vocabulary) -> AllWords:
-        return AllWords(tables.with_senses(resources).senses, vocabulary)
+def _rescorer(
+    resources: Resources, method: str | None, table: SenseTable, encoders: Mapping[str, str] | None = None
+) -> Any:
+    return methods.rescorer(method, table, lambda: InStore(resources.database), resources.progress, encoders)
 
-    return make
+
+def all_words(resources: Resources, method: str | None) -> AllWordsMaker:
+    @cache
+    def shared() -> tuple[SenseTable, Any]:
+        table = tables.with_senses(resources).senses
+        return table, _rescorer(resources, method, table)
+
+    return lambda vocabulary: AllWords(shared()[0], vocabulary, shared()[1])
 
 
 def tagger(resources: Resources, method: str | None = None, words: str | Iterable[str] = ()) -> Tagger:
@@ -56,26 +67,32 @@ def disambiguate(
 def train_all(
     resources: Resources,
     *,
+    method: str = "topical",
     adapt: Location | Iterable[Location] = (),
     encoding: str | None = None,
     field: str | None = None,
+    options: Options | None = None,
 ) -> dict[str, Any]:
-    """Build the shared table now, if it is out of date, and forget any domain.
+    """Get ready to tag all words: build the shared table if it is out of date, and with `encoder` encode all senses.
 
-    With `adapt`, which names files or folders of unlabelled English, learn how common each sense is in that domain.
+    With `adapt`, which names files or folders of unlabelled English, let the method learn how common each sense is
+    in that domain instead. Without it, any domain is forgotten.
     """
-    table, shifts = tables.with_senses(resources).senses, {}
+    table, shifts, encoded = tables.with_senses(resources).senses, {}, 0
+    rescorer = _rescorer(resources, method, table, options.encoders if options else None)
     if paths := as_paths(adapt):
         general, files = (
             SenseTable(table.arrays, table.english, table.chinese, {}),
             Files(paths, encoding, field, False),
         )
         try:
-            shifts = Tagger.of([], partial(AllWords, general)).prior_shifts(files)
+            shifts = Tagger.of([], lambda vocabulary: AllWords(general, vocabulary, rescorer)).prior_shifts(files)
         finally:
             files.check()
+    elif rescorer:
+        encoded = rescorer.encode(table.ids.take(table.rival_synsets()).tolist())
     storage.save_shifts(resources.database, shifts)
-    return {"words": len(table.sizes), "senses": len(table.synsets), "adapted": len(shifts)}
+    return {"words": len(table.sizes), "senses": len(table.synsets), "adapted": len(shifts), "encoded": encoded}
 
 
 def export(
@@ -89,7 +106,7 @@ def export(
 ) -> list[str]:
     """Write the model in use for each word, or for these words, to one file for `topicsig.load`.
 
-    With `all`, it also holds WordNet's senses, for tagging every word. With `passages`, it holds the corpus passages
+    With `all`, it also holds WordNet's senses, for tagging every word, and with `encoder` its vectors of them. With `passages`, it holds the corpus passages
     that `explain` shows, and the names of their files.
     """
     from topicsig.tagging.model_file import write_models
@@ -108,4 +125,6 @@ def export(
                     raise
                 resources.progress.warn(f"{listing.word!r} is left out. {error}")
 
-    return write_models(current(), path, passages, tables.with_senses(resources) if all else None)
+    table, kept = tables.with_senses(resources) if all else None, InStore(resources.database)
+    encoded = kept.packed(table.senses.ids.all) if table and _rescorer(resources, method, table.senses) else {}
+    return write_models(current(), path, passages, table, method, encoded)

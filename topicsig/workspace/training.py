@@ -64,6 +64,7 @@ def train(
     """Train English or Chinese words from the corpora, with no labels. A word with no senses gets proposed ones.
 
     `adapt` names files or folders of unlabelled text from the domain that will be tagged.
+    With `encoder`, that also stores a `topical` model which the encoder has taught.
     Many words are shared among `workers` processes, of about 0.5 GB each.
     If some words cannot be trained, the others still are, and then `PartialError` names them.
     """
@@ -101,8 +102,9 @@ def train(
             if isinstance(outcome, Exception):
                 failed[word] = outcome
             else:
-                _store(resources, data, outcome[0])
-                trained.append(Trained.of(outcome[0]))
+                for model in outcome:
+                    _store(resources, data, model)
+                trained.append(Trained.of(outcome[-1]))
     resources.progress.advance("Training", len(wanted), len(wanted))
     if problems := problems + [str(failed[word]) for word in wanted if word in failed]:
         raise PartialError(problems, trained)

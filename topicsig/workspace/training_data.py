@@ -11,6 +11,8 @@ from topicsig.errors import NotFoundError, TrainingError
 from topicsig.language import chinese, language_of
 from topicsig.lexicon.concepts import Concept
 from topicsig.lexicon.senses import Sense
+from topicsig.lexicon.wordnet.records import Synset
+from topicsig.lexicon.wordnet.storage import synsets
 from topicsig.models.model import Model
 from topicsig.models.storage import list_models
 from topicsig.signatures.candidates import Usage, parts_of_speech, terms_of, usages
@@ -22,7 +24,7 @@ from topicsig.workspace.stored_models import is_current, load
 if TYPE_CHECKING:
     from topicsig.signatures.translation import BilingualSpace
 
-_USAGES_REMEMBERED = 100
+_USAGES_REMEMBERED = 300
 
 
 class StoredData:
@@ -80,6 +82,9 @@ class StoredData:
     @cached_property
     def _bilingual(self) -> "BilingualSpace":
         return tables.bilingual_space(self._resources, self._builds)
+
+    def synsets(self, ids: Iterable[str]) -> dict[str, Synset]:
+        return synsets(self._resources.database, ids)
 
     def table(self) -> SharedTable:
         return self._table

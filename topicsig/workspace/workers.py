@@ -45,7 +45,11 @@ class _Warnings(Progress):
 
 def _train(data: StoredData, job: Job) -> Outcome:
     try:
-        return [methods.train(name, job.senses, data, options, job.unlabelled) for name, options in job.methods]
+        return [
+            model
+            for name, options in job.methods
+            for model in methods.train(name, job.senses, data, options, job.unlabelled)
+        ]
     except TrainingError as error:
         return error
 

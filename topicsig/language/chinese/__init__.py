@@ -22,8 +22,10 @@ from topicsig.language.chinese.words import (
 )
 
 CODE, NAME = "zh", "Chinese"
+HALF_DISTANCE = 1.2
 __all__ = [
     "CODE",
+    "HALF_DISTANCE",
     "NAME",
     "analyse",
     "clip",

@@ -6,8 +6,10 @@ from topicsig.language.english.word_classes import parts_of_speech
 from topicsig.language.english.words import NUMBER, STOP_WORDS, content_lemmas, is_content, lemma, tokens
 
 CODE, NAME = "en", "English"
+HALF_DISTANCE = 5.0
 __all__ = [
     "CODE",
+    "HALF_DISTANCE",
     "NAME",
     "NUMBER",
     "STOP_WORDS",

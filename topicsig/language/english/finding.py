@@ -15,6 +15,7 @@ from topicsig.support.arrays import Floats, Ints
 
 _PAIR_BITS = 23
 _JOINERS = ("-", "/", ".")  # between the words of a phrase, as good as a space
+_SMALL_NAME = 0.3  # how much of its chance a name keeps without a capital
 _PLAUSIBLE = 0.25  # the chance of a part of speech below which a phrase of WordNet's is read word by word
 # How much of its chance each class keeps where the dictionary does not have the word in it.
 _UNLISTED = np.array([0.2, 0.2, 0.2, 0.2, 0.6, 1], np.float32)
@@ -147,7 +148,9 @@ class HeadwordFinder:
             best = (chances * (readings >= 0)).argmax(axis=1)
             wanted = chances[rows, best] * (readings[rows, best] >= 0) > _PLAUSIBLE * chances[rows, likeliest]
         else:
-            best = (chances * np.where(readings >= 0, 1, _UNLISTED)).argmax(axis=1)
+            weighed = chances * np.where(readings >= 0, 1, _UNLISTED)
+            weighed[tokens.traits[places] & np.uint8(Trait.SMALL) != 0, NAME] *= _SMALL_NAME
+            best = weighed.argmax(axis=1)
             wanted = best != OTHER
         words = readings[rows, best]
         chances *= (readings == words[:, None]) if self._usage is None else np.eye(len(CLASSES), dtype=bool)[best]

@@ -22,7 +22,8 @@ REACH = 3
 ORDINARY, NO_CAPITALS, MANY_CAPITALS = CASINGS = range(3)
 _TITLE_SHARE = 0.75  # of the words, with a capital
 _NEARLY, _OPENING_NOUN = np.float32(0.9), np.float32(0.3)
-_BLOCK = 2048  # tokens at a time, which stay in the processor's cache
+_STEP = 128  # the hidden layer is rounded to multiples of this, which keeps the next sums exact
+_BLOCK = 1024  # tokens at a time, which stay in the processor's cache
 
 
 class Network(NamedTuple):
@@ -40,7 +41,8 @@ def _network() -> Network:
     with files(__package__).joinpath("word_classes.npz").open("rb") as file, np.load(file) as arrays:
         names = arrays["features"].tobytes().decode("latin-1").split("\n")
         embeddings, hidden, casing = (arrays[name].astype(np.float32) for name in ("embeddings", "hidden", "casing"))
-        output = arrays["output"].astype(np.float64), arrays["bias"], float(arrays["scale"])
+        hidden, casing = hidden / _STEP, casing / _STEP
+        output = arrays["output"].astype(np.float32), arrays["bias"], float(arrays["scale"]) * _STEP
     return Network({name: number for number, name in enumerate(names)}, embeddings, hidden, casing, *output)
 
 
@@ -85,7 +87,7 @@ def surroundings(tokens: Tokens, numbers: Ints) -> tuple[Ints, Ints]:
 
 
 def parts_of_speech(tokens: Tokens, numbers: Ints) -> Floats:
-    chances = np.zeros((len(numbers), len(CLASSES)), np.float32)
+    chances: Floats = np.zeros((len(numbers), len(CLASSES)), np.float32)
     if not len(numbers):
         return chances
     network, remembered = _network(), tokens.vocabulary.remembered
@@ -96,7 +98,9 @@ def parts_of_speech(tokens: Tokens, numbers: Ints) -> Floats:
         block = slice(start, start + _BLOCK)
         hidden = embeddings.take(types[block], axis=0).reshape(-1, len(network.hidden)) @ network.hidden
         hidden += network.casing[casings[block]]
-        chances[block] = softmax(np.maximum(hidden, 0, out=hidden) @ network.output * network.scale + network.bias)
+        np.rint(np.maximum(hidden, 0, out=hidden), out=hidden)
+        np.matmul(hidden, network.output, out=chances[block])
+    chances = softmax(chances * np.float32(network.scale) + network.bias)
     # Where capitals tell nothing, whatever may be a noun may be a name, and the other way round.
     unsure = np.flatnonzero(casings != ORDINARY)[:, None]
     either = chances[unsure, [NOUN, NAME]]

@@ -72,7 +72,7 @@ def save(database: Database, wordnet: WordNet, warn: Callable[[str], None]) -> N
             warn(f"{wordnet.version} takes the place of {held}. Synsets that your own senses name are not renumbered.")
         elif held and not (whole and all(sense.rank for sense in wordnet.senses)):
             wordnet = _completed(wordnet, load(database))
-        for table in "wordnet", "synsets", "word_senses", "irregular_forms":
+        for table in "wordnet", "synsets", "word_senses", "irregular_forms", "encoded_synsets":
             database.query(f"DELETE FROM {table}")
         database.take_ids("wordnet")
         database.insert("wordnet", [(wordnet.version, wordnet.licence, "en")])

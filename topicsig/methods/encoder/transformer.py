@@ -1,5 +1,6 @@
 """Pretrained transformers: loading them, and running them quickly on a target and its context."""
 
+import re
 import threading
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
@@ -16,11 +17,15 @@ from xxhash import xxh3_128
 
 from topicsig.errors import NotFoundError
 from topicsig.language import english
-from topicsig.language.cleaning import visible
+from topicsig.language.tokens import Snippet
 from topicsig.support.arrays import Floats, Ints, Sparse, softmax, unit
+from topicsig.support.grouping import batches
 
-Snippet = tuple[str, str, str]  # before the target, the target, after it
-_SIDE_TOKENS = 96
+Passage = tuple[str, Sequence[tuple[int, int]]]  # a text, and spans in it
+_MOST_TOKENS = 254
+_PADDING = 4
+_SHARE_OF_LAYERS = 2 / 3  # the last ones, which are summed
+_UNREADABLE = re.compile("[\0\ud800-\udfff]")
 _BATCH_TOKENS = 2048
 _SUBSTITUTES = 300
 _TEMPERATURE = 3  # many substitutes say more than the likeliest few
@@ -30,6 +35,11 @@ class Identity(NamedTuple):
     name: str  # on Hugging Face, or an absolute folder
     revision: str | None = None
     digest: str | None = None  # of the weights
+
+
+class _Row(NamedTuple):
+    ids: list[int]
+    ranges: Ints  # of tokens: a first one and one past the last, for each span
 
 
 class _Silent(tqdm):
@@ -111,64 +121,91 @@ class Transformer:
                 library.enable_progress_bar()
         if masked and report["missing_keys"]:
             raise NotFoundError(f"{wanted.name} is not a masked language model. Choose another --encoder masked=NAME.")
+        tokenizer = self._tokenizer
+        if (
+            None in (tokenizer.cls_token_id, tokenizer.sep_token_id, tokenizer.pad_token_id)
+            or model.config.is_encoder_decoder
+        ):
+            raise NotFoundError(
+                f"{wanted.name} is not an encoder like BERT, which reads in both directions. Choose another --encoder."
+            )
         self._lock = threading.Lock()
         self._model = model.to(self._device, _precision(self._device)).eval()
+        self.size: int = model.config.hidden_size
 
-    def _tokens(self, texts: Sequence[str]) -> list[list[int]]:
-        ids: list[list[int]] = self._tokenizer(list(texts), add_special_tokens=False, split_special_tokens=True)[
-            "input_ids"
-        ]
-        return ids
-
-    def _batches(
-        self, snippets: Sequence[Snippet], mask: bool = False
-    ) -> Iterator[tuple[list[int], dict[str, Any], Any]]:
-        """Some snippets' numbers, their model input, and which of its tokens are the target.
-
-        Each side is shortened at its far end. A snippet is padded by its own length alone, whatever its batch.
-        """
-        tokenizer = self._tokenizer
-        # Some tokenizers join a space to the word after it.
-        parts = [
-            (visible(a), " " * a[-1:].isspace() + visible(b), " " * c[:1].isspace() + visible(c))
-            for a, b, c in snippets
-        ]
-        rows = []
-        for left, target, right in zip(*map(self._tokens, zip(*parts, strict=True)), strict=True):
-            left = [tokenizer.cls_token_id, *left[-_SIDE_TOKENS:]]
-            target = [tokenizer.mask_token_id] if mask else target[:32] or [tokenizer.unk_token_id]
-            rows.append(
-                ([*left, *target, *right[:_SIDE_TOKENS], tokenizer.sep_token_id], len(left), len(left + target))
+    def _rows(self, passages: Sequence[Passage]) -> list[_Row]:
+        texts = [_UNREADABLE.sub(" ", text) for text, _ in passages]
+        with self._lock:
+            found = self._tokenizer(
+                texts, add_special_tokens=False, split_special_tokens=True, return_offsets_mapping=True, verbose=False
             )
+        rows, tokenizer = [], self._tokenizer
+        for (_, spans), ids, offsets in zip(passages, found["input_ids"], found["offset_mapping"], strict=True):
+            starts, ends = np.array(offsets, int).reshape(-1, 2).T
+            ranges = np.column_stack(
+                [ends.searchsorted([a for a, _ in spans], "right"), starts.searchsorted([b for _, b in spans])]
+            )
+            # A long text is cut far from its spans.
+            low = max(0, min(int(ranges.min()) - _MOST_TOKENS // 3, len(ids) - _MOST_TOKENS))
+            ids = [tokenizer.cls_token_id, *ids[low : low + _MOST_TOKENS], tokenizer.sep_token_id]
+            rows.append(_Row(ids, np.clip(ranges - low + 1, 1, len(ids) - 1)))
+        return rows
+
+    def _snippet_rows(self, snippets: Sequence[Snippet], mask: bool) -> list[_Row]:
+        rows = self._rows(
+            [(left + target + right, [(len(left), len(left + target))]) for left, target, right in snippets]
+        )
+        if mask:
+            hidden = [self._tokenizer.mask_token_id]
+            rows = [_Row(ids[:a] + hidden + ids[b:], np.array([[a, a + 1]])) for ids, [(a, b)] in rows]
+        return rows
+
+    def _batches(self, rows: Sequence[_Row]) -> Iterator[tuple[list[int], dict[str, Any]]]:
+        """Some rows' numbers, and their model input. A row is padded by its own length alone, whatever its batch."""
 
         def padded(number: int) -> int:
-            return -(-len(rows[number][0]) // 4) * 4
+            return -(-len(rows[number].ids) // _PADDING) * _PADDING
 
         for width, same in groupby(sorted(range(len(rows)), key=padded), padded):
-            numbers = list(same)
-            for start in range(0, len(numbers), _BATCH_TOKENS // width):
-                batch = numbers[start : start + _BATCH_TOKENS // width]
-                ids = [rows[n][0] + [tokenizer.pad_token_id] * (width - len(rows[n][0])) for n in batch]
-                lengths, firsts, lasts = torch.tensor(
-                    [(len(rows[n][0]), *rows[n][1:]) for n in batch], device=self._device
-                ).T[:, :, None]
-                places = torch.arange(width, device=self._device)
-                inputs = {
-                    "input_ids": torch.tensor(ids, device=self._device),
-                    "attention_mask": (places < lengths).long(),
-                }
-                yield batch, inputs, (places >= firsts) & (places < lasts)
+            for batch in batches(same, _BATCH_TOKENS // width):
+                ids = [rows[n].ids + [self._tokenizer.pad_token_id] * (width - len(rows[n].ids)) for n in batch]
+                lengths = torch.tensor([len(rows[n].ids) for n in batch], device=self._device)
+                seen = torch.arange(width, device=self._device) < lengths[:, None]
+                yield batch, {"input_ids": torch.tensor(ids, device=self._device), "attention_mask": seen.long()}
 
     @torch.inference_mode()
+    def _means(self, rows: Sequence[_Row], layers: int, each_unit: bool) -> Floats:
+        """For each range of each row, the mean of its tokens in the last layers."""
+        found: dict[int, Floats] = {}
+        for numbers, inputs in self._batches(rows):
+            states = [
+                layer.float()
+                for layer in self._model.base_model(**inputs, output_hidden_states=True).hidden_states[-layers:]
+            ]
+            summed = torch.stack([torch.nn.functional.normalize(s, dim=-1) if each_unit else s for s in states]).sum(
+                dim=0
+            )
+            totals = torch.nn.functional.pad(summed.cumsum(dim=1), (0, 0, 1, 0)).cpu().numpy()
+            for number, own in zip(numbers, totals, strict=True):
+                first, last = rows[number].ranges.T
+                found[number] = (own[last] - own[first]) / np.maximum(last - first, 1)[:, None].astype(np.float32)
+        return np.vstack([np.zeros((0, self.size), np.float32), *(found[number] for number in range(len(rows)))])
+
+    def encode(self, passages: Sequence[Passage]) -> Floats:
+        """One pass over each text, and a vector for each of its spans, end to end."""
+        layers = max(2, round(self._model.config.num_hidden_layers * _SHARE_OF_LAYERS))
+        return (
+            self._means(self._rows(passages), layers, True) / layers
+            if passages
+            else np.zeros((0, self.size), np.float32)
+        )
+
     def embed(self, snippets: Sequence[Snippet], target_layers: int = 0, mask: bool = False) -> Floats:
         """Unit vectors: the mean of all tokens in the last layer, or of the target's in the last few."""
-        vectors = np.zeros((len(snippets), self._model.config.hidden_size), np.float32)
-        for numbers, inputs, targets in self._batches(snippets, mask):
-            layers = self._model.base_model(**inputs, output_hidden_states=True).hidden_states
-            states = sum(layer.float() for layer in layers[-max(1, target_layers) :])
-            chosen = targets if target_layers else inputs["attention_mask"]
-            vectors[numbers] = (states * chosen[:, :, None]).sum(dim=1).cpu().numpy()
-        return unit(vectors)
+        rows = self._snippet_rows(snippets, mask)
+        if not target_layers:
+            rows = [_Row(ids, np.array([[0, len(ids)]])) for ids, _ in rows]
+        return unit(self._means(rows, max(1, target_layers), False))
 
     @cached_property
     def lemmas(self) -> list[str]:
@@ -186,9 +223,10 @@ class Transformer:
         barred = torch.tensor([lemma in ("", english.lemma(word)) for lemma in self.lemmas], device=self._device)
         columns: Ints = np.zeros((len(snippets), _SUBSTITUTES), np.int32)
         scores = np.zeros(columns.shape, np.float32)
-        for numbers, inputs, targets in self._batches(snippets, mask):
+        rows = self._snippet_rows(snippets, mask)
+        for numbers, inputs in self._batches(rows):
             # The layer that scores the whole vocabulary is given the target's first token alone.
-            first = torch.arange(len(numbers), device=self._device), targets.int().argmax(dim=1)
+            first = list(range(len(numbers))), [int(rows[number].ranges[0, 0]) for number in numbers]
             output = self._model.get_output_embeddings()
             with self._lock, output.register_forward_pre_hook(lambda _, given, at=first: given[0][at]):
                 logits = self._model(**inputs).logits.float()
