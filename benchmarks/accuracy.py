@@ -1,4 +1,4 @@
-"""Every accuracy figure in docs/accuracy.md, with the peers run beside them.
+"""The figures of docs/accuracy.md for trained words, with the peers run beside them.
 
     python benchmarks/accuracy.py DATA [SECTION...]
 
@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 import peers
-from common import markdown
+from common import add_wordnets, markdown
 
 from topicsig import Options, Sense, Workspace
 from topicsig.evaluation import feature_sets, gold
@@ -31,8 +31,17 @@ workspace = Workspace(workspace="benchmark")
 def restore_senses():
     """The given senses, and the words of each data set."""
     return [
-        list(dict.fromkeys(s.word for s in workspace.import_senses(folder / "senses.tsv"))) for folder in (TWA, COARSE)
+        list(dict.fromkeys(s.word for s in workspace.import_senses(folder / "senses.tsv", train=False)))
+        for folder in (TWA, COARSE)
     ]
+
+
+def forget_labels():
+    """A labelled model would stay in use, and be learned again each time that its word is trained."""
+    for word in {label.word for label in workspace.labels()}:
+        workspace.remove_labels(word)
+    for word in {model["word"] for model in workspace.models()}:
+        workspace.remove_models(word)
 
 
 def scores(method, **options):
@@ -65,13 +74,45 @@ def topical():
     yield from unlabelled("topical")
     words = [word for group in restore_senses() for word in group]
     for word in words:
-        workspace.drop_senses(word, [sense.sense for sense in workspace.senses(word)])
+        workspace.drop_senses(word, [sense.sense for sense in workspace.senses(word)], train=False)
     workspace.train(words)
     yield {"method": "topical, proposed senses, many-to-one", **scores("topical", many_to_one=True)}
 
 
+def without_wordnet():
+    with Workspace(workspace="benchmark_dictionary") as other:
+        other.ingest(DATA / "corpus")
+        words = {s.word for folder in (TWA, COARSE) for s in other.import_senses(folder / "senses.tsv", train=False)}
+        other.train(sorted(words))
+        twa, coarse = other.evaluate(TWA).overall, other.evaluate(COARSE).overall
+    yield {"method": "topical, without WordNet", "TWA": twa["accuracy"], "CoarseWSD": coarse["mean_accuracy"]}
+
+
 def encoder():
-    return unlabelled("encoder")
+    """`--adapt` also teaches the fast model."""
+    words = [word for group in restore_senses() for word in group]
+    workspace.train(words)
+    fast = workspace.evaluate([TWA, COARSE], method="topical").rows()[:-1]
+    for row in unlabelled("encoder"):
+        if "TWA" in row:
+            pairs = zip(workspace.evaluate([TWA, COARSE], method="encoder").rows()[:-1], fast, strict=True)
+            row["least gain on a word"] = min(own["accuracy"] - other["accuracy"] for own, other in pairs)
+        yield row
+    taught = workspace.evaluate(COARSE, method="topical").overall["mean_accuracy"]
+    yield {"method": "topical, taught by the encoder", "CoarseWSD": taught}
+
+
+def chinese(method="topical"):
+    workspace.train(sorted({s.word for s in workspace.import_senses(TASK5 / "senses.tsv", train=False)}), method=method)
+    yield {
+        "method": f"{method}, no labels",
+        "task 5, training file": workspace.evaluate(TASK5 / "train.xml", method=method).overall["accuracy"],
+        "task 5": workspace.evaluate(**TASK5_TEST, method=method).overall["accuracy"],
+    }
+
+
+def chinese_encoder():
+    return chinese("encoder")
 
 
 def paper():
@@ -82,7 +123,8 @@ def paper():
             for row in workspace.evaluate(TWA, method="context-group").rows()
         )
     )
-    workspace.set_senses([Sense("interest", "money", ["利息", "利率"]), Sense("interest", "curiosity", ["兴趣"])])
+    senses = [Sense("interest", "money", ["利息", "利率"]), Sense("interest", "curiosity", ["兴趣"])]
+    workspace.set_senses(senses, train=False)
     workspace.train("interest", method="context-group")
     print("; ".join(entry.concept for entry in workspace.signature("interest", sense="money")), "\n")
 
@@ -93,14 +135,14 @@ def parts():
     development = gold.read_gold(COARSE, "train")
     variants = {
         "all": {},
-        "second order": {"second_order": 0},
+        "WordNet's synsets": {"synsets": 0, "synset_clues": 0, "counts": 0},
         "first order": {"first_order": 0},
-        "set phrases": {"phrases": 0, "adjacent": 0},
+        "set phrases": {"phrases": 0, "adjacent": 0, "compounds": 0},
         "the translations' own vectors": {"own": 0},
         "synonyms": {"synonyms": 0},
         "descriptive words in the query": {"clues": 0},
         "cleaning the contexts": {"cleaning_rounds": 0, "drop_names": False},
-        "the prior from the corpus": {"prior": 0},
+        "the priors": {"prior": 0, "counts": 0},
     }
     for name, changes in variants.items():
         settings = (
@@ -183,11 +225,16 @@ def others():
 
 SECTIONS = {
     each.__name__: each
-    for each in (paper, topical, parts, labelled, niu, few_labels, encoder, labelled_encoder, others)
+    for each in (
+        *(paper, topical, without_wordnet, parts, chinese, labelled, niu, few_labels),
+        *(encoder, chinese_encoder, labelled_encoder, others),
+    )
 }
 
 if __name__ == "__main__":
     workspace.ingest(DATA / "corpus")
+    add_wordnets(workspace, DATA)
     for section in sys.argv[2:] or SECTIONS:
+        forget_labels()
         print(f"## {section}\n")
         print(markdown(list(SECTIONS[section]())), flush=True)

@@ -17,6 +17,7 @@ import psutil
 from topicsig import Settings, Workspace
 from topicsig.files.text import open_text
 from topicsig.support.processes import collect_garbage_rarely
+from topicsig.workspace.tables import has_wordnet
 
 sys.path.append(str(Path(__file__).parent.parent / "scripts"))
 import servers
@@ -43,6 +44,12 @@ def timed(call):
 def median_ms(call, times=30):
     call()
     return 1000 * statistics.median(timed(call) for _ in range(times))
+
+
+def add_wordnets(workspace, data):
+    if not has_wordnet(workspace.resources):
+        workspace.import_lexicon(data / "lexicons/nltk_data/corpora/wordnet.zip")
+        workspace.import_lexicon(data / "lexicons/wn-data-cmn.tab")
 
 
 def corpus_texts(data):

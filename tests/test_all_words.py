@@ -20,7 +20,7 @@ from topicsig.text.occurrences import Occurrences
 from topicsig.workspace import tables
 
 BIRD, MACHINE = "00000011-n", "00000021-n"
-TEXT = "Workers slowly lifted the heavy steel with a crane in London. The geeses took off near Mr Zorp's quux."
+TEXT = "Workers slowly lifted the heavy steel with a crane in London. The geeses took off near Mr Zorp and his teacher."
 MARSH = "A crane nests in the reeds of the marsh."
 
 

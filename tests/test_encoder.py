@@ -60,7 +60,7 @@ def test_all_words(workspace, wordnet_file, tmp_path):
     def crane(tagger):
         return next(
             answer
-            for answer in tagger.tag("A flamingo, a stork and a crane preened.", all=True)
+            for answer in tagger.tag("A sandhill crane and an egret preened their plumage.", all=True)
             if answer.word == "crane"
         )
 
@@ -77,7 +77,7 @@ def test_all_words(workspace, wordnet_file, tmp_path):
 def test_a_chinese_word_with_no_labels(trained):
     trained.set_senses([Sense("东西", "nature", ["wetland", "feather"]), Sense("东西", "money", ["loan", "deposit"])])
     trained.train("东西", method="encoder", options=OPTIONS)
-    assert senses_of(trained, ["森林里的麻雀和东西。", "信用卡和钱包这些东西。"]) == ["nature", "money"]
+    assert senses_of(trained, ["森林里的麻雀和东西。", "信用卡欠的这笔东西要还。"]) == ["nature", "money"]
 
 
 def test_a_model_that_is_no_encoder_is_refused(embedded):

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import topicsig
 from topicsig import InputError
-from topicsig.tagging import documents, tagger
+from topicsig.tagging import documents, worker
 from topicsig.text import parts
 
 BIRD, MACHINE, *_ = samples.SENTENCES
@@ -70,7 +70,7 @@ def test_large_input_goes_in_blocks_with_the_same_answers(exported, model, tmp_p
     assert [answer.sense for answer in whole] == list(samples.ANSWERS.values()) * 20
     monkeypatch.setattr(parts, "PART_CHARACTERS", 300)
     monkeypatch.setattr(documents, "BATCH_CHARACTERS", 500)
-    monkeypatch.setattr(tagger, "_MOST_TYPES", 10)
+    monkeypatch.setattr(worker, "_MOST_TYPES", 10)
     (tmp_path / "a.txt").write_bytes(text.encode("utf-16"))
     assert [a._replace(file=None) for a in topicsig.load(exported).tag_file(tmp_path / "a.txt")] == whole
     assert list(model.tag([BIRD, text, MACHINE])) == batch

@@ -74,6 +74,31 @@ def clue_features(word: str, synsets: Ints, shares: Floats, table: SenseTable) -
     return features
 
 
+def compound_features(word: str, vectors: Floats, table: SenseTable) -> dict[str, Floats]:
+    """The other words of WordNet's compounds with this one, each with the senses' scores for that compound's synsets."""
+    features: dict[str, Floats] = {}
+    for number in table.compounds.get(word, ()):
+        words = table.headwords[number].split()
+        scores = vectors @ unit(unit(table.vectors(table.synsets[table.senses_of(number)])).sum(axis=0))
+        place = words.index(word)
+        for prefix, neighbours in ("-1 ", words[:place][-1:]), ("+1 ", words[place + 1 :][:1]):
+            for lemma in map(english.lemma, neighbours):
+                if english.is_content(lemma):
+                    features[prefix + lemma] = features[lemma] = scores - scores.mean()
+    return features
+
+
+def log_counts(word: str, synsets: Ints, shares: Floats, table: SenseTable) -> Floats:
+    """Of each sense in WordNet's counts. One that WordNet lacks gets the mean."""
+    headword, known = table.headwords.numbers.get(spelled(word)), shares.any(axis=1)
+    if headword is None or not known.any():
+        return np.zeros(len(shares))
+    own = table.senses_of(headword)
+    counts = np.equal.outer(synsets, table.synsets[own]) @ table.arrays["counts"][own].astype(float)
+    logs = np.log1p(shares @ counts / np.maximum(shares.max(axis=1), 1e-9))
+    return np.where(known, logs, logs[known].mean())
+
+
 def described(sense: Sense) -> str:
     """In words. A Chinese word's English translations are a gloss too."""
     return " ".join([sense.gloss, *(text for text in sense.translations if not chinese.has_chinese(text))])

@@ -18,6 +18,9 @@ from topicsig.text.windows import BAG, KINDS, FeatureRows
 LEAST_FIT = 0.1  # below this chance that any sense has its part of speech, an occurrence gets none
 _NO_CAPITAL = 0.1  # the chance that a name is typed like a noun
 _FLOOR = 1e-4
+# A word's own sentence comes first: the others may shift the log odds between two senses only so far.
+# Where one of them has the word too, its context is mostly that occurrence's.
+_MOST_SHIFT, _MOST_SHIFT_BESIDE_ITSELF = 1.8, 0.6
 _LEVELS = 500  # a sense vector is rounded to whole numbers up to this, so that its products are exact in float32
 
 
@@ -62,7 +65,7 @@ class _TableWeights:
 class WindowScorer:
     def __init__(self, model: Model, feature_rows: FeatureRows) -> None:
         self._feature_rows, self._bias, self._decay = feature_rows, model.bias, model.settings.get("decay", True)
-        self._ids = feature_rows.encode(model.features)
+        self._ids, self._lemma = feature_rows.encode(model.features), feature_rows.vocabulary.numbers[model.word]
         self._weights = np.vstack([np.zeros((1, len(model.senses)), np.float32), model.weights])
         self._by_table = model.table and _TableWeights(
             model, model.table.lemmas(model.language), feature_rows.vocabulary
@@ -70,12 +73,16 @@ class WindowScorer:
 
     def __call__(self, occurrences: Occurrences) -> Scores:
         windows = occurrences.windows
-        rows, values = self._feature_rows.rows(self._ids, windows.ids), windows.values(self._decay)
+        rows, (values, changes) = self._feature_rows.rows(self._ids, windows.ids), windows.values(self._decay)
         weights, known = self._weights.take(rows, axis=0), rows[:, BAG] > 0
         if self._by_table:
             more, in_table = self._by_table(windows.lemmas)
             weights[:, BAG] += more
             known |= in_table
+        shifts = (changes[:, None, :] @ weights[:, BAG])[:, 0]
+        again = ((windows.lemmas == self._lemma) & ~windows.own).any(axis=1)
+        limits = np.where(again, _MOST_SHIFT_BESIDE_ITSELF, _MOST_SHIFT).astype(np.float32)
+        values[:, BAG] += changes * (limits / np.maximum(np.ptp(shifts, axis=1), limits))[:, None]
 
         def terms(number: int) -> tuple[list[str], Floats]:
             words = occurrences.tokens.vocabulary.words()

@@ -61,10 +61,10 @@ def phrases(
     return found
 
 
-def _bias(senses: Sequence[Sense], topics: Sequence[Topic], bilingual: BilingualSpace, settings: Weighting) -> Floats:
-    """The senses' priors; or else a slight lean to the senses whose translations are common."""
-    if (given := given_priors(senses)) is not None:
-        return np.log(given)
+def _by_frequency(
+    senses: Sequence[Sense], topics: Sequence[Topic], bilingual: BilingualSpace, settings: Weighting
+) -> Floats:
+    """A slight lean to the senses whose translations are common."""
     counts = [max(t.direct, sum(map(bilingual.frequency, terms_of(s)))) for s, t in zip(senses, topics, strict=True)]
     return np.log(np.array(counts, np.float64) + _FEW_CONTEXTS) * settings.prior
 
@@ -134,16 +134,17 @@ def weigh(senses: Sequence[Sense], topics: Sequence[Topic], data: TrainingData, 
     in_space = np.array([topic.vector * bool(topic.hits) for topic in topics], np.float32)
     by_topic = in_space[:, : len(table.axes)] @ table.axes
     by_gloss = np.array([evidence.gloss_vector(sense, table) for sense in senses])
-    by_synsets, sparse = np.zeros_like(by_topic), [_own_features(senses, settings)]
+    by_synsets, by_counts, sparse = np.zeros_like(by_topic), np.zeros(len(senses)), [_own_features(senses, settings)]
     if table.has_senses:
         numbers, shares = evidence.synset_shares(senses, pos, unit(by_topic) + by_gloss, table.senses, data.warn)
         by_synsets = shares @ table.senses.vectors(numbers)
-        sparse.append(
-            {
-                name: settings.clues * row
-                for name, row in evidence.clue_features(word, numbers, shares, table.senses).items()
-            }
-        )
+        by_counts = settings.counts * evidence.log_counts(word, numbers, shares, table.senses)
+        clues = evidence.clue_features(word, numbers, shares, table.senses)
+        sparse.append({name: settings.synset_clues * row for name, row in clues.items()})
+    vectors = sense_vectors(by_topic, by_synsets, by_gloss, settings)
+    if table.has_senses:
+        sparse.append(evidence.compound_features(word, settings.compounds * vectors, table.senses))
+    priors = given_priors(senses)
     described = [
         bool(sense.synset and synset.any()) or gloss.any()
         for sense, synset, gloss in zip(senses, by_synsets, by_gloss, strict=True)
@@ -165,14 +166,14 @@ def weigh(senses: Sequence[Sense], topics: Sequence[Topic], data: TrainingData, 
         {"features": "window", "cap": options.cap or options.gathering.cap, "sentences": bilingual.space.sentences},
         list(features),
         np.array(list(features.values())),
-        _bias(senses, topics, bilingual, settings),
-        sense_vectors(by_topic, by_synsets, by_gloss, settings),
+        _by_frequency(senses, topics, bilingual, settings) + by_counts if priors is None else np.log(priors),
+        vectors,
         [_signature(topic, vector, data) for topic, vector in zip(topics, unit(by_synsets) + by_gloss, strict=True)],
         language=language.CODE,
         pos=pos,
         table=table,
     )
-    if language is chinese and given_priors(senses) is None:
+    if language is chinese and priors is None:
         model.bias = _by_own_contexts(model, topics, data, settings)
     return model
 

@@ -28,12 +28,14 @@ class Weighting:
     first_order: float = 0.42
     smoothing: float = 200
     features: int = 600  # the strongest first-order ones are kept
-    clues: float = 1.0  # those of the synsets
-    phrases: float = 5
+    synset_clues: float = 1.0
+    compounds: float = 0.6  # WordNet's
+    phrases: float = 5  # the dictionary's
     adjacent: float = 4
     hints: float = 8
     gloss_words: float = 2.0
-    prior: float = 0.12
+    prior: float = 0.12  # of the log frequency of the translations
+    counts: float = 0.2  # of the log of WordNet's counts
     # For a Chinese word alone
     neighbours: float = 0.17
     own_contexts: float = 1.6

@@ -39,7 +39,7 @@ class Sources(NamedTuple):
     concepts: Mapping[str, Concept]
     entries: Callable[[], Sequence[Entry]]
     wordnet: WordNet | None
-    context_vectors: Callable[[], Floats]  # for each word of the space, the mean of its contexts
+    context_vectors: Floats  # for each word of the space, the mean of its contexts; only a wordnet needs them
 
 
 def _centred(vectors: Floats, counts: Floats, rarity: Floats) -> Floats:
@@ -148,8 +148,9 @@ class _Build:
         frequencies = np.array(list(map(self._bilingual.frequency, self._chinese_words)), np.float32)
         weights = (sure + _LISTED * listed) * np.log1p(np.maximum(frequencies, 1))
         weights = scaled_rows(weights, 1 / (weights.sum(axis=1) + _FEW_TRANSLATIONS))
-        contexts = self._of_chinese_words(self._sources.context_vectors())
-        topics: Floats = weights @ (settings.BY_TRANSLATIONS * self._in_space + settings.BY_SIGNATURE * contexts)
+        contexts = self._of_chinese_words(settings.BY_SIGNATURE * self._sources.context_vectors)
+        contexts += settings.BY_TRANSLATIONS * self._in_space
+        topics: Floats = weights @ contexts
         return topics
 
     def _senses(self, wordnet: WordNet, glosses: Glosses) -> dict[str, NDArray[Any]]:

@@ -56,9 +56,8 @@ class InStore:
 
     def packed(self, ids: Sequence[str]) -> Arrays:
         """All that `InFile` needs, for a table with these synsets."""
-        vectors = dict(
-            sorted(self._database.query("SELECT synset, vector FROM encoded_synsets"), key=lambda row: row[0])
-        )
+        rows = self._database.query("SELECT synset, vector FROM encoded_synsets")
+        vectors: dict[str, Floats] = dict(sorted(rows, key=lambda row: row[0]))
         return {
             "encoder": lines([orjson.dumps(self.encoder()).decode()]),
             "names": lines(list(vectors)),

@@ -6,13 +6,16 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from topicsig.language.classes import CLASSES, NAME, NOUN, class_of
+from topicsig.language.classes import CLASSES, NAME, NOUN, VERB, class_of
 from topicsig.language.english.morphology import lemmas
 from topicsig.lexicon.wordnet.records import WordNet, WordSense
 from topicsig.support.arrays import Floats, Ints
 
 _PERSON = re.compile(r"%1:18:")  # in a sense key
+_COMMONEST = frozenset("the a it to in into on at of for with by".split())
+_LEAST_SHARE = 0.01  # of its main word's uses, that such a phrase must have
 
 
 def spelled(lemma: str) -> str:
@@ -83,8 +86,21 @@ class Inventory:
         return np.asarray(names.astype(np.int8))
 
     def usage(self) -> Floats:
-        """How common each headword is in each class of word, with 0 where it has no sense."""
+        """How common each headword is in each class of word, with 0 where it is not looked for."""
         usage = np.zeros((len(self.sizes), len(CLASSES)), np.float32)
         np.add.at(usage, (self.owners, self.classes), self.counts + 0.1)
         np.add.at(usage[:, NAME], self.owners, (self.counts + 0.1) * self.names)
-        return usage
+        return usage * ~self._accidental(usage)
+
+    def _accidental(self, usage: Floats) -> NDArray[np.bool]:
+        """Phrases such as "live in" and "the city", whose words meet by accident far more often than as the phrase.
+
+        They have one common word, with none but the commonest function words, and are rare in WordNet's counts.
+        """
+        least, totals = np.zeros(usage.shape), usage.sum(axis=1)
+        for number, headword in enumerate(self.headwords):
+            words = headword.split()
+            if len(words) > 1 and len(others := [word for word in words if word not in _COMMONEST]) < 2:
+                total = totals[self.numbers[others[0]]] if others and others[0] in self.numbers else 0
+                least[number, [NOUN, VERB, NAME]] = _LEAST_SHARE * total
+        return np.asarray(usage < least)

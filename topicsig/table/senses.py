@@ -80,6 +80,15 @@ class SenseTable:
         cells = arrays["clue_weights"].astype(np.float32), arrays["clue_columns"], arrays["clue_rows"]
         return ClueReader(numbers), sparse.csr_array(cells, (len(self.synsets), len(numbers)))
 
+    @cached_property
+    def compounds(self) -> dict[str, list[int]]:
+        """For each word, the headwords of two or three words that hold it."""
+        found: dict[str, list[int]] = {}
+        for number, headword in enumerate(self.headwords.all):
+            for word in headword.split() if 0 < headword.count(" ") < 3 else ():
+                found.setdefault(word, []).append(number)
+        return found
+
     def senses_of(self, headword: int, pos: int | None = None) -> Ints:
         """In one part of speech, or in all."""
         if pos is None:

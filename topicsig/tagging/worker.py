@@ -62,7 +62,9 @@ class Worker:
         all_words, columns = self.all_words(), Columns.given(instances, numbers)
         occurrences, table = Occurrences.of(instances, english, all_words.vocabulary), all_words.table
         words = np.array([table.headwords.numbers.get(spelled(each.word), -1) for each in instances])
-        listed = table.dictionary.usage[words, occurrences.chances.argmax(axis=1)] > 0
+        classes = occurrences.chances.argmax(axis=1)
+        sizes = np.column_stack([table.sizes[words], table.dictionary.usage[words, NAME:]])
+        listed = sizes[np.arange(len(words)), classes] > 0
         all_words.fill(columns, occurrences, np.where(listed, words, -1), request)
         return columns
 

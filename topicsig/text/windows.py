@@ -10,7 +10,7 @@ from topicsig.language.tokens import Tokens, Trait, Vocabulary, enclosing
 from topicsig.support.arrays import Floats, Ints, Sparse
 
 WIDTH = 25  # content words on each side
-OTHER_SENTENCES = 0.15  # the share of the whole window, against the occurrence's own sentence
+_OTHER_SENTENCES = 0.3  # in learning: the share of the whole window, against the occurrence's own sentence
 # A feature is a lemma anywhere in the window ("sea"), a lemma at one place ("-1 sea"), or the target's form.
 _PREFIXES = ("", "-2 ", "-1 ", "+1 ", "+2 ", "form ")
 KINDS = len(_PREFIXES)
@@ -72,15 +72,18 @@ class Windows(NamedTuple):
     own: NDArray[np.bool]  # whether a slot of the bag is in the occurrence's sentence
     half_distance: float
 
-    def values(self, decay: bool = True) -> Floats:
-        """Near words weigh more, and the words of a window together have about length 1."""
+    def values(self, decay: bool = True) -> tuple[Floats, Floats]:
+        """The slots' values by the occurrence's own sentence, and what the whole window would change in the bag's.
+
+        Near words weigh more, and the words of either together have about length 1.
+        """
         values = (self.ids >= KINDS).astype(np.float32)
-        whole = values[:, BAG] / (1 + _DISTANCES / np.float32(self.half_distance)) if decay else values[:, BAG]
+        whole = values[:, BAG] / (1 + _DISTANCES / np.float32(self.half_distance)) if decay else values[:, BAG].copy()
         own = whole * self.own
-        whole_length, own_length = (np.sqrt(np.einsum("ij,ij->i", bag, bag) + _SHORT)[:, None] for bag in (whole, own))
-        share = np.float32(OTHER_SENTENCES)
-        values[:, BAG] = whole * (share / whole_length) + own * ((1 - share) / own_length)
-        return values
+        for bag in whole, own:
+            bag /= np.sqrt(np.einsum("ij,ij->i", bag, bag) + _SHORT)[:, None]
+        values[:, BAG] = own
+        return values, whole - own
 
     def matrix(self, vocabulary: Vocabulary) -> tuple[list[str], Sparse]:
         """The features that occur, in order of name, and their values in each occurrence."""
@@ -89,7 +92,9 @@ class Windows(NamedTuple):
         rows, slots = np.nonzero(self.ids >= KINDS)
         used, columns = np.unique(self.ids[rows, slots], return_inverse=True)
         names, order = np.unique(np.array(feature_names(used, vocabulary), object), return_inverse=True)
-        cells = self.values()[rows, slots], (rows, order[columns])
+        values, changes = self.values()
+        values[:, BAG] += _OTHER_SENTENCES * changes
+        cells = values[rows, slots], (rows, order[columns])
         return names.tolist(), sparse.csr_array(cells, (len(self.ids), len(names)))
 
 

@@ -81,14 +81,13 @@ def _build(resources: Resources) -> None:
 
     database, lexicon, space = resources.database, resources.lexicon, space_revision(resources)
     bilingual = bilingual_space(resources, builds=False)
-    with database.transaction(), no_garbage_collection():
+    with database.transaction():
         counter, card = database.counter("wordnet"), _card(resources)
+    # This comes first, so that its memory is free again before WordNet is loaded.
+    passages = sample(resources.corpora, resources.index, settings.SIGNATURE_PASSAGES) if card["wordnet"] else ()
+    contexts = context_vectors(passages, bilingual.space, bilingual.centre)
+    with no_garbage_collection():
         wordnet = wordnet_storage.load(database) if card["wordnet"] else None
-
-    def contexts() -> Any:
-        passages = sample(resources.corpora, resources.index, settings.SIGNATURE_PASSAGES)
-        return context_vectors(passages, bilingual.space, bilingual.centre)
-
     concepts = lexicon.concepts() if wordnet else {}
     arrays = build_table(Sources(bilingual, concepts, lexicon.all_entries, wordnet, contexts), resources.progress)
     storage.save(database, arrays, space, counter, card)

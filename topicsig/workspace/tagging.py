@@ -106,8 +106,8 @@ def export(
 ) -> list[str]:
     """Write the model in use for each word, or for these words, to one file for `topicsig.load`.
 
-    With `all`, it also holds WordNet's senses, for tagging every word, and with `encoder` its vectors of them. With `passages`, it holds the corpus passages
-    that `explain` shows, and the names of their files.
+    With `all`, it also holds WordNet's senses, for tagging every word, and with `encoder` its vectors of them.
+    With `passages`, it holds the corpus passages that `explain` shows, and the names of their files.
     """
     from topicsig.tagging.model_file import write_models
 

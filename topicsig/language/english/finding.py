@@ -17,6 +17,7 @@ _PAIR_BITS = 23
 _JOINERS = ("-", "/", ".")  # between the words of a phrase, as good as a space
 _SMALL_NAME = 0.3  # how much of its chance a name keeps without a capital
 _PLAUSIBLE = 0.25  # the chance of a part of speech below which a phrase of WordNet's is read word by word
+_ANY_CLASS = np.float32(0.05)  # the least chance of each class that a hyphenated word is listed in
 # How much of its chance each class keeps where the dictionary does not have the word in it.
 _UNLISTED = np.array([0.2, 0.2, 0.2, 0.2, 0.6, 1], np.float32)
 
@@ -127,7 +128,13 @@ class HeadwordFinder:
         chances = self._phrase_chances(tokens, firsts, lasts)
         plausible = np.ones(len(numbers), bool)
         if self._usage is not None:
-            chances *= self._usage[numbers] > 0
+            listed = self._usage[numbers] > 0
+            # Hyphens make one word of it, whatever its parts would be alone: "a part-time job".
+            hyphen = (tokens.types[firsts + 1] == tokens.vocabulary["-"]) & (
+                tokens.ends[firsts] == tokens.starts[firsts + 1]
+            )
+            chances = (chances + _ANY_CLASS * hyphen[:, None]) * listed
+            chances[hyphen] /= np.maximum(chances[hyphen].sum(axis=1, keepdims=True), _ANY_CLASS)
             plausible = chances.max(axis=1, initial=0) > _PLAUSIBLE
         taken: set[int] = set()
         kept = []
