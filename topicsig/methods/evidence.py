@@ -75,7 +75,7 @@ def clue_features(word: str, synsets: Ints, shares: Floats, table: SenseTable) -
 
 
 def compound_features(word: str, vectors: Floats, table: SenseTable) -> dict[str, Floats]:
-    """The other words of WordNet's compounds with this one, each with the senses' scores for that compound's synsets."""
+    """The other words of WordNet's compounds with this one, each with the senses' scores for the compound."""
     features: dict[str, Floats] = {}
     for number in table.compounds.get(word, ()):
         words = table.headwords[number].split()
@@ -96,7 +96,7 @@ def log_counts(word: str, synsets: Ints, shares: Floats, table: SenseTable) -> F
     own = table.senses_of(headword)
     counts = np.equal.outer(synsets, table.synsets[own]) @ table.arrays["counts"][own].astype(float)
     logs = np.log1p(shares @ counts / np.maximum(shares.max(axis=1), 1e-9))
-    return np.where(known, logs, logs[known].mean())
+    return np.asarray(np.where(known, logs, logs[known].mean()))
 
 
 def described(sense: Sense) -> str:

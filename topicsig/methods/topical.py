@@ -134,7 +134,8 @@ def weigh(senses: Sequence[Sense], topics: Sequence[Topic], data: TrainingData, 
     in_space = np.array([topic.vector * bool(topic.hits) for topic in topics], np.float32)
     by_topic = in_space[:, : len(table.axes)] @ table.axes
     by_gloss = np.array([evidence.gloss_vector(sense, table) for sense in senses])
-    by_synsets, by_counts, sparse = np.zeros_like(by_topic), np.zeros(len(senses)), [_own_features(senses, settings)]
+    by_synsets, sparse = np.zeros_like(by_topic), [_own_features(senses, settings)]
+    by_counts: Floats = np.zeros(len(senses))
     if table.has_senses:
         numbers, shares = evidence.synset_shares(senses, pos, unit(by_topic) + by_gloss, table.senses, data.warn)
         by_synsets = shares @ table.senses.vectors(numbers)

@@ -22,7 +22,7 @@ from topicsig.table import settings
 from topicsig.table.alignment import Pairs, Vectors, align, listed_translations
 from topicsig.table.clues import clue_weights
 from topicsig.table.glosses import Glosses
-from topicsig.table.grouping import group_senses, labels
+from topicsig.table.grouping import exemplars, group_senses, labels
 from topicsig.table.inventory import Inventory
 from topicsig.table.lemmas import LemmaTable, quantised
 from topicsig.table.translations import ChineseWords, by_synset, sense_translations, stand_ins
@@ -174,7 +174,9 @@ class _Build:
         del by_corpus, by_glosses, spaces
         self._step(4)
         clues, matrix, unseen = clue_weights(wordnet.synsets, glosses, inventory)
-        groups = group_senses(inventory, vectors, by_synset(inventory, pairs, listed), glosses.links)
+        translated = by_synset(inventory, pairs, listed)
+        groups = group_senses(inventory, vectors, translated, glosses.links)
+        exemplar = exemplars(inventory, groups, translated)
         translations = sense_translations(inventory, pairs, listed, groups, self._chinese, vectors)
         self._step(5)
         return {
@@ -191,8 +193,9 @@ class _Build:
             "counts": inventory.counts.astype(np.float16),
             "capitals": inventory.capitals.astype(np.int8),
             "names": inventory.names,
-            "groups": (np.arange(len(groups)) - groups).astype(np.int16),  # how far back its group's first sense is
-            "labels": lines(labels(inventory, groups, glosses, self._english, vectors)),
+            "groups": groups.astype(np.int32),  # its group's first sense
+            "exemplars": exemplar.astype(np.int32),  # the sense that stands for its group
+            "labels": lines(labels(inventory, exemplar, glosses, self._english, vectors)),
             "stand_ins": stand_ins(inventory, translations, vectors),
             # Sparse rows for each sense
             "clues": lines(clues),

@@ -15,18 +15,42 @@ from topicsig.table.senses import SenseTable
 MOST_SENSES = 6, 5, 4, 3  # in each part of speech
 MOST_TRANSLATIONS = 4
 _DICTIONARY_FIT = 0.45  # more than the Chinese wordnet alone gives a translation
-_WEAK_TRANSLATION = 0.25  # against the group's best
+_BY_FIT, _ONE_CHARACTER = 0.8, 0.45  # in a translation's worth: the power of its fit, and a factor
+_WEAK_TRANSLATION = 0.3  # against the group's best
 _COMMON = 3000  # sentences: a translation is no better for being in more
 _PRIOR_POWER = 0.5  # SemCor's counts are of one kind of text, so a prior follows them only half the way
+_LEAST_LIKENESS = 0.42  # the cosine of a member that stays in its group
+_MEMBER_POWER = 0.25  # of a member's frequency, in the weight of its translations
+_ATTESTED = 3  # uses in WordNet's counts
 _LEAST_SHARE, _MOST_LIKENESS = 0.15, 0.3  # of a second sense that competes with the first
 
 
 class Group(NamedTuple):
-    members: Ints  # senses, the commonest first
+    members: Ints  # senses, starting with the one that stands for them
     pos: int
     frequency: float
     translations: dict[str, float]
     is_in_dictionary: bool
+
+
+def _group(members: Ints, pos: int, table: SenseTable) -> Group:
+    frequencies, translations = table.arrays["frequencies"][members].astype(float), dict[str, float]()
+    shares = np.minimum(frequencies / frequencies[0], 1) ** _MEMBER_POWER
+    for sense, share in zip(members.tolist(), shares.tolist(), strict=True):
+        translations |= {t: translations.get(t, 0) + fit * share for t, fit in table.own_translations(sense).items()}
+    is_in_dictionary = max(translations.values(), default=0) > _DICTIONARY_FIT
+    return Group(members, pos, float(frequencies.sum()), translations, is_in_dictionary)
+
+
+def _split(members: Ints, table: SenseTable) -> Iterator[Ints]:
+    """A coarse group also takes in rare senses that are unlike it. Those with translations of their own come out."""
+    while len(members):
+        vectors, known = unit(table.vectors(table.synsets[members])), table.own_translations(members[0]).keys()
+        has_own = [bool(own := table.own_translations(sense)) and next(iter(own)) not in known for sense in members]
+        apart = (vectors @ vectors[0] < _LEAST_LIKENESS) & has_own
+        apart[0] = False
+        yield members[~apart]
+        members = members[apart]
 
 
 def groups_of(word: str, table: SenseTable, fine: bool = False) -> list[Group]:
@@ -34,23 +58,9 @@ def groups_of(word: str, table: SenseTable, fine: bool = False) -> list[Group]:
     headword, groups = table.headwords.numbers.get(spelled(word)), []
     for pos in range(NAME) if headword is not None else ():
         senses = table.senses_of(headword or 0, pos)
-        firsts = senses if fine else table.groups(senses)
-        for members in (senses[firsts == first] for first in dict.fromkeys(firsts.tolist())):
-            frequencies = table.arrays["frequencies"][members].astype(float)
-            translations: dict[str, float] = {}
-            for sense, share in zip(members.tolist(), np.sqrt(frequencies / frequencies.max()).tolist(), strict=True):
-                translations |= {
-                    t: translations.get(t, 0) + fit * share for t, fit in table.own_translations(sense).items()
-                }
-            groups.append(
-                Group(
-                    members,
-                    pos,
-                    float(frequencies.sum()),
-                    translations,
-                    max(translations.values(), default=0) > _DICTIONARY_FIT,
-                )
-            )
+        coarse = map(table.members, dict.fromkeys(table.groups(senses).tolist()))
+        parts = senses[:, None] if fine else (part for members in coarse for part in _split(members, table))
+        groups += (_group(members, pos, table) for members in parts)
     return groups
 
 
@@ -82,12 +92,15 @@ def _with_own_translations(groups: Sequence[Group], frequency: Callable[[str], i
     best = {term: group for group in groups for term in group.translations}
     for group in groups:
         best |= {term: group for term, fit in group.translations.items() if fit > best[term].translations[term]}
+    rare_characters = (
+        {term for term in best if len(term) == 1 and not frequency(term)} if any(map(frequency, best)) else ()
+    )
     kept = []
     for group in groups:
         own = {
-            term: math.sqrt(fit) * math.log(2 + min(frequency(term), _COMMON)) * (0.4 if len(term) == 1 else 1)
+            term: fit**_BY_FIT * math.log(2 + min(frequency(term), _COMMON)) * (_ONE_CHARACTER if len(term) == 1 else 1)
             for term, fit in group.translations.items()
-            if best[term] is group
+            if best[term] is group and term not in rare_characters
         }
         kept.append(
             group._replace(translations={t: v for t, v in own.items() if v > _WEAK_TRANSLATION * max(own.values())})
@@ -102,19 +115,17 @@ def everyday_groups(word: str, table: SenseTable, frequency: Callable[[str], int
         g for g in groups if not table.arrays["capitals"][g.members].all() or table.arrays["counts"][g.members].any()
     ]
     groups = _with_own_translations(common or groups, frequency)
-    any_attested = any(table.arrays["counts"][g.members].any() or g.is_in_dictionary for g in groups)
-    kept = []
-    for pos, most in enumerate(MOST_SENSES):
-        own = sorted(
-            (g for g in groups if g.pos == pos),
-            key=lambda g: -g.frequency * (1 + max(g.translations.values(), default=0)),
-        )
-        attested = [g for g in own if table.arrays["counts"][g.members].any() or g.is_in_dictionary]
-        if own and (attested or not any_attested or pos == NOUN):
-            kept += (attested + [g for g in own if pos == NOUN and not any(g is each for each in attested)] or own[:1])[
-                :most
-            ]
-    return kept
+    nouns, others = ([g for g in groups if (g.pos == NOUN) == wanted] for wanted in (True, False))
+
+    def is_attested(group: Group) -> bool:
+        count = table.arrays["counts"][group.members].sum()
+        return bool(count >= _ATTESTED or (group.translations and (count or group.is_in_dictionary)))
+
+    others = list(filter(is_attested, others)) or (others[:1] if not nouns else [])
+    ranked = sorted(
+        nouns + others, key=lambda g: (not is_attested(g), -g.frequency * (1 + max(g.translations.values(), default=0)))
+    )
+    return [group for pos, most in enumerate(MOST_SENSES) for group in [g for g in ranked if g.pos == pos][:most]]
 
 
 def with_priors(senses: Sequence[Sense], frequencies: Sequence[float]) -> list[Sense]:

@@ -102,17 +102,18 @@ class SenseTable:
 
     def groups(self, senses: Ints) -> Ints:
         """The first sense of each one's coarse group."""
-        firsts: Ints = senses - self.arrays["groups"][senses]
+        firsts: Ints = self.arrays["groups"][senses]
         return firsts
 
     def members(self, first: int) -> Ints:
-        """Of the group with this first sense."""
+        """Of the group with this first sense, starting with the one that stands for it."""
         following = np.arange(first, min(first + _MOST_SENSES, len(self.synsets)))
-        return np.asarray(following[self.groups(following) == first])
+        members = following[self.groups(following) == first]
+        return np.asarray(members[np.argsort(members != self.arrays["exemplars"][first], kind="stable")])
 
     def group_name(self, first: int) -> str:
         """Such as `crane%bird`. A word's only group has its first sense's key."""
-        key, label = self.keys[first], self.labels[first]
+        key, label = self.keys[first], self.labels[self.arrays["exemplars"][first]]
         return f"{key.partition('%')[0]}%{label}" if label else key
 
     def named(self, synsets: str) -> list[int]:
