@@ -52,7 +52,8 @@ def test_a_verb_or_a_name_gets_no_sense_of_the_noun(taught):
 
 
 def test_a_sense_may_state_its_part_of_speech(taught):
-    text = "The teacher said that Apple was near the marsh. An apple grew by the lake. They harbour the workers at the harbour."
+    text = "The teacher said that Apple was near the marsh. An apple grew by the lake. "
+    text += "They harbour the workers at the harbour."
     assert found(taught, text, "word", "sense", "pos", "gloss") == [
         ("apple", "company", "name", None),
         ("apple", "fruit", "noun", None),

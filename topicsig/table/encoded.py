@@ -12,25 +12,27 @@ from topicsig.support.arrays import Floats
 from topicsig.support.packed import Arrays, Strings, lines
 from topicsig.table.descriptions import description
 
+Identities = dict[str, list[Any]]  # by role
+
 
 class EncodedSynsets(Protocol):
     """By a synset's id. Other names are the encoder's own."""
 
-    def encoder(self) -> Sequence[Any] | None:
-        """The identity of the one that made them."""
+    def encoders(self) -> Identities | None:
+        """Those that are in use, of which one made the vectors."""
 
     def descriptions(self, ids: Sequence[str]) -> list[str]: ...
 
     def load(self, ids: Sequence[str]) -> dict[str, Floats]: ...
 
-    def save(self, encoder: Sequence[Any], vectors: Mapping[str, Floats]) -> None: ...
+    def save(self, encoders: Identities, vectors: Mapping[str, Floats]) -> None: ...
 
 
 class InStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def encoder(self) -> Sequence[Any] | None:
+    def encoders(self) -> Identities | None:
         return next(
             (orjson.loads(name) for (name,) in self._database.query("SELECT identity FROM synset_encoder")), None
         )
@@ -42,14 +44,14 @@ class InStore:
     def load(self, ids: Sequence[str]) -> dict[str, Floats]:
         return dict(self._database.query("SELECT synset, vector FROM encoded_synsets WHERE synset IN (?*)", list(ids)))
 
-    def save(self, encoder: Sequence[Any], vectors: Mapping[str, Floats]) -> None:
-        """Another encoder's vectors make way."""
+    def save(self, encoders: Identities, vectors: Mapping[str, Floats]) -> None:
+        """Other encoders' vectors make way."""
         database = self._database
         with database.transaction(write=True):
-            if self.encoder() != list(encoder):
+            if self.encoders() != encoders:
                 database.query("DELETE FROM encoded_synsets")
                 database.query("DELETE FROM synset_encoder")
-                database.insert("synset_encoder", [(orjson.dumps(list(encoder)).decode(),)])
+                database.insert("synset_encoder", [(orjson.dumps(encoders).decode(),)])
                 database.take_ids("domain")  # a tagger with the other's is out of date
             database.query("DELETE FROM encoded_synsets WHERE synset IN (?*)", list(vectors))
             database.insert("encoded_synsets", vectors.items())
@@ -59,7 +61,7 @@ class InStore:
         rows = self._database.query("SELECT synset, vector FROM encoded_synsets")
         vectors: dict[str, Floats] = dict(sorted(rows, key=lambda row: row[0]))
         return {
-            "encoder": lines([orjson.dumps(self.encoder()).decode()]),
+            "encoder": lines([orjson.dumps(self.encoders()).decode()]),
             "names": lines(list(vectors)),
             "vectors": np.array(list(vectors.values()), np.float16),
             "ids": lines(ids),
@@ -76,9 +78,9 @@ class InFile:
             Strings(arrays[name]) for name in ("names", "ids", "descriptions")
         )
 
-    def encoder(self) -> Sequence[Any] | None:
-        identity: Sequence[Any] | None = orjson.loads(Strings(self._arrays["encoder"])[0])
-        return identity
+    def encoders(self) -> Identities | None:
+        identities: Identities | None = orjson.loads(Strings(self._arrays["encoder"])[0])
+        return identities
 
     def descriptions(self, ids: Sequence[str]) -> list[str]:
         return [self._descriptions[self._ids.numbers[name]] for name in ids]
@@ -87,5 +89,5 @@ class InFile:
         rows = self._names.numbers
         return {name: self._arrays["vectors"][rows[name]].astype(np.float32) for name in ids if name in rows}
 
-    def save(self, encoder: Sequence[Any], vectors: Mapping[str, Floats]) -> None:
+    def save(self, encoders: Identities, vectors: Mapping[str, Floats]) -> None:
         pass

@@ -55,7 +55,7 @@ def _split(members: Ints, table: SenseTable) -> Iterator[Ints]:
 
 def groups_of(word: str, table: SenseTable, fine: bool = False) -> list[Group]:
     """By part of speech and rank. With `fine`, each synset is a group."""
-    headword, groups = table.headwords.numbers.get(spelled(word)), []
+    headword, groups = table.headwords.numbers.get(spelled(word)), list[Group]()
     for pos in range(NAME) if headword is not None else ():
         senses = table.senses_of(headword or 0, pos)
         coarse = map(table.members, dict.fromkeys(table.groups(senses).tolist()))

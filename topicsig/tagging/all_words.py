@@ -1,6 +1,6 @@
 """Answers for every word, with WordNet's senses."""
 
-from collections.abc import Callable
+from typing import Protocol
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from topicsig.language.classes import CLASSES, NAME
 from topicsig.language.english.morphology import lemmas
 from topicsig.language.tokens import Vocabulary
 from topicsig.support.arrays import Floats, Ints, distinct, run_argmax, run_softmax
-from topicsig.table.senses import Candidates, SenseTable
+from topicsig.table.senses import Candidates, Chosen, SenseTable
 from topicsig.tagging.answers import (
     ALTERNATIVES,
     CLASS_NAMES,
@@ -22,10 +22,16 @@ from topicsig.tagging.answers import (
 )
 from topicsig.text.occurrences import Occurrences
 
-Rescorer = Callable[[Occurrences, Candidates], Candidates]
-"""A method that improves on the table's own scores."""
 _TIE_BREAK = 1e6
 _UNLISTED = objects([f"WordNet has no such {name}" for name in CLASSES])
+
+
+class Rescorer(Protocol):
+    """A method that improves on the table's own scores."""
+
+    def senses(self, occurrences: Occurrences, candidates: Candidates) -> Candidates: ...
+
+    def translations(self, occurrences: Occurrences, chosen: Chosen) -> Chosen: ...
 
 
 def _lemma(form: str, pos: int) -> str:
@@ -42,7 +48,7 @@ class AllWords:
 
     def score(self, occurrences: Occurrences, words: Ints) -> Candidates:
         candidates = self.table.score(occurrences, words, occurrences.chances.argmax(axis=1))
-        return self._rescorer(occurrences, candidates) if self._rescorer else candidates
+        return self._rescorer.senses(occurrences, candidates) if self._rescorer else candidates
 
     def fill(self, columns: Columns, occurrences: Occurrences, words: Ints, request: Request) -> None:
         """`words` has each occurrence's headword, or -1."""
@@ -72,7 +78,10 @@ class AllWords:
         sure = np.flatnonzero(confidence >= request.min_confidence)
         columns["note"][rows[confidence < request.min_confidence]] = UNSURE
         self._name(columns, rows[sure], senses[best[sure]], np.where(second < 0, -1, senses[second])[sure], request)
-        self._translate(columns, rows[sure], senses[best[sure]], candidates.contexts.vectors[sure], request)
+        chosen = table.translate(senses[best[sure]], candidates.contexts.vectors[sure])
+        if self._rescorer:
+            chosen = self._rescorer.translations(occurrences.take(sure), chosen)
+        self._translate(columns, rows[sure], chosen, request)
         if request.alternatives:
             self._list_senses(columns, rows, candidates, chances, request)
         for number in sure.tolist() if request.explain else ():
@@ -102,8 +111,8 @@ class AllWords:
         columns["synset"][rows] = self._names(senses, True, 1) if request.coarse else table.ids.take(synsets)
         columns["runner_up"][rows] = self._names(seconds, request.coarse)
 
-    def _translate(self, columns: Columns, rows: Ints, senses: Ints, contexts: Floats, request: Request) -> None:
-        sizes, words, scores = self.table.translate(senses, contexts)
+    def _translate(self, columns: Columns, rows: Ints, chosen: Chosen, request: Request) -> None:
+        sizes, words, scores = chosen
         rows, sizes, names = rows[sizes > 0], sizes[sizes > 0], self.table.chinese.words
         if len(rows):
             columns["translation"][rows] = names.take(words[run_argmax(scores, sizes)])

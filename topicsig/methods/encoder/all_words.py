@@ -4,6 +4,7 @@ import re
 import threading
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import cached_property
 
 import numpy as np
 
@@ -14,53 +15,72 @@ from topicsig.progress import Progress
 from topicsig.support.arrays import Floats, distinct, row_products, run_softmax, unit
 from topicsig.support.grouping import batches
 from topicsig.table.encoded import EncodedSynsets
-from topicsig.table.senses import Candidates, SenseTable
+from topicsig.table.senses import Candidates, Chosen, SenseTable
 from topicsig.text.occurrences import Occurrences
 
 # Fitted on development data.
 _BY_ENCODER, _BY_TABLE = 9.0, 0.76  # in log odds: the cosine, and the table's own score
 _SURE = 0.98  # a word whose likeliest sense has this chance by the table is left at that
 _HOPELESS = 0.002  # and a sense with this chance is not encoded
+_BY_MULTILINGUAL = 7.3  # the cosine between an occurrence and a translation, against the table's score for it
+_FAR_BEHIND = 4.0  # a translation with a score so far under the best is not encoded
 _CENTRES = "centre of senses", "centre of words"
 _SAMPLE = 300  # synsets, for the centres
 _SAVED_TOGETHER = 1000
 
 
+def _centre_of_words(descriptions: Sequence[str], encoder: Identity) -> Floats:
+    """Of the longer words in their last sentences, which are mostly examples."""
+    endings = [re.split(r"[.:] ", text)[-1] for text in descriptions]
+    words = [(text, spans) for text in endings if (spans := [found.span() for found in re.finditer(r"\w{4,}", text)])]
+    return np.asarray(unit(load(encoder, False).encode(words)).mean(axis=0))
+
+
 class SynsetEncoder:
-    """Rescores the table's candidates. Threads may share it."""
+    """Rescores the table's senses and translations. Threads may share it."""
 
     def __init__(
         self, table: SenseTable, kept: EncodedSynsets, progress: Progress, chosen: Mapping[str, str] | None = None
     ) -> None:
-        """It goes on with the encoder whose vectors are `kept`, unless one is `chosen` for the role `english`."""
+        """It goes on with the encoders that are `kept`, but for those `chosen` by role."""
         self._table, self._kept, self._progress, self._lock = table, kept, progress, threading.Lock()
-        held = kept.encoder()
-        self._encoder = Identity(*held) if held and not chosen else encoder_for("english", chosen or {})
-        self._vectors: dict[str, Floats] = kept.load(_CENTRES) if held == list(self._encoder) else {}
+        held, chosen = kept.encoders() or {}, chosen or {}
+        self._identities = {
+            role: held[role] if role in held and role not in chosen else list(encoder_for(role, chosen))
+            for role in ("english", "multilingual")
+        }
+        self._encoder, self._multilingual = (Identity(*each) for each in self._identities.values())
+        self._vectors: dict[str, Floats] = kept.load(_CENTRES) if held == self._identities else {}
         if not self._vectors:
-            self._keep(dict(zip(_CENTRES, self._centres(), strict=True)))
+            texts = self._sample(_SAMPLE)
+            centres = (
+                load(self._encoder, False).encode_whole(texts).mean(axis=0),
+                _centre_of_words(texts, self._encoder),
+            )
+            self._keep(dict(zip(_CENTRES, centres, strict=True)))
+        self._chinese: dict[str, Floats] = {}
 
-    def _centres(self) -> tuple[Floats, Floats]:
-        """Of some descriptions, and of the longer words in their last sentences, which are mostly examples."""
+    def _sample(self, size: int) -> list[str]:
+        """The descriptions of some synsets that are in use."""
         table = self._table
         used = distinct(table.synsets[table.arrays["counts"] > 0])
         sample = used if len(used) else np.arange(len(table.cells) - 1)
-        texts = self._kept.descriptions(table.ids.take(sample[:: 1 + len(sample) // _SAMPLE]).tolist())
-        endings = [re.split(r"[.:] ", text)[-1] for text in texts]
-        words = [
-            (text, spans) for text in endings if (spans := [found.span() for found in re.finditer(r"\w{4,}", text)])
-        ]
-        return self._encode(texts).mean(axis=0), unit(load(self._encoder, False).encode(words)).mean(axis=0)
+        return self._kept.descriptions(table.ids.take(sample[:: 1 + len(sample) // size]).tolist())
 
-    def _encode(self, texts: Sequence[str]) -> Floats:
-        return unit(load(self._encoder, False).encode([(text, [(0, len(text))]) for text in texts]))
+    @cached_property
+    def _multilingual_centres(self) -> tuple[Floats, Floats]:
+        """Of English words in their sentences, and of Chinese words alone."""
+        words = self._table.chinese.words.take(distinct(self._table.arrays["translations"]))
+        sample = words[:: 1 + len(words) // _SAMPLE].tolist()
+        english = _centre_of_words(self._sample(_SAMPLE // 3), self._multilingual)
+        return english, load(self._multilingual, False).encode_whole(sample).mean(axis=0)
 
     def _keep(self, vectors: Mapping[str, Floats]) -> None:
         # As a model file holds them, so that it gives the same answers.
         rounded = {name: vector.astype(np.float16).astype(np.float32) for name, vector in vectors.items()}
         self._vectors |= rounded
         with suppress(StackError):  # in a read-only workspace they are only remembered
-            self._kept.save(self._encoder, rounded)
+            self._kept.save(self._identities, rounded)
 
     def encode(self, ids: Sequence[str]) -> int:
         """Make sure of these synsets' vectors. Returns how many had to be made."""
@@ -69,11 +89,13 @@ class SynsetEncoder:
             missing, done = [name for name in ids if name not in self._vectors], 0
             for some in batches(missing, _SAVED_TOGETHER):
                 self._progress.advance("Encoding senses", done, len(missing))
-                self._keep(dict(zip(some, self._encode(self._kept.descriptions(some)), strict=True)))
+                self._keep(
+                    dict(zip(some, load(self._encoder, False).encode_whole(self._kept.descriptions(some)), strict=True))
+                )
                 self._progress.advance("Encoding senses", done := done + len(some), len(missing))
         return done
 
-    def __call__(self, occurrences: Occurrences, candidates: Candidates) -> Candidates:
+    def senses(self, occurrences: Occurrences, candidates: Candidates) -> Candidates:
         sizes, owners, chances = candidates.sizes, candidates.owners, run_softmax(candidates.scores, candidates.sizes)
         starts = np.cumsum(sizes) - sizes
         unsure = np.maximum.reduceat(chances, starts) < _SURE
@@ -91,3 +113,26 @@ class SynsetEncoder:
         cosines = np.where(np.isinf(cosines), np.minimum.reduceat(cosines, starts)[owners], cosines)
         scores = np.where(unsure[owners], _BY_TABLE * candidates.scores + _BY_ENCODER * cosines, candidates.scores)
         return candidates._replace(scores=scores.astype(np.float32))
+
+    def translations(self, occurrences: Occurrences, chosen: Chosen) -> Chosen:
+        """Each occurrence's own vector against those of its translations, by the multilingual encoder."""
+        owners, best = np.repeat(np.arange(len(chosen.sizes)), chosen.sizes), np.full(len(chosen.sizes), -np.inf)
+        np.maximum.at(best, owners, chosen.scores)
+        close = chosen.scores > best[owners] - _FAR_BEHIND
+        contested = np.bincount(owners[close], minlength=len(best)) > 1
+        if not len(rivals := np.flatnonzero(close & contested[owners])):
+            return chosen
+        names = self._table.chinese.words.take(needed := distinct(chosen.words[rivals])).tolist()
+        with self._lock:
+            english, chinese = self._multilingual_centres
+            missing = [name for name in names if name not in self._chinese]
+            self._chinese |= zip(
+                missing, unit(load(self._multilingual, False).encode_whole(missing) - chinese), strict=True
+            )
+            vectors = np.array([self._chinese[name] for name in names])
+        words = unit(in_context(occurrences.take(rows := np.flatnonzero(contested)), self._multilingual) - english)
+        cosines = np.full(len(owners), -1, np.float32)
+        cosines[rivals] = row_products(
+            words, rows.searchsorted(owners[rivals]), vectors, needed.searchsorted(chosen.words[rivals])
+        )
+        return chosen._replace(scores=chosen.scores + _BY_MULTILINGUAL * cosines)

@@ -14,7 +14,7 @@ from topicsig.language import LANGUAGES, chinese, english
 from topicsig.lexicon.senses import Sense
 from topicsig.methods import evidence, linear, topical
 from topicsig.methods.encoder.signals import EncoderScorer, Signal, encoder_for
-from topicsig.methods.encoder.transformer import Passage, Transformer
+from topicsig.methods.encoder.transformer import Passage
 from topicsig.methods.labels import INTERCEPT, Labels, labels_of, logistic_regression
 from topicsig.methods.scoring import LEAST_FIT, WindowScorer, class_weights
 from topicsig.methods.training_data import Options, TrainingData
@@ -36,10 +36,6 @@ _PIVOTS_ENCODED, _CONTEXTS_EACH, _OWN_CONTEXTS, _CONTEXT_WORDS = 4, 5, 24, 4
 _SPREAD = 60  # the labelled examples' mean squared length: higher is a weaker penalty
 _MOST_TAUGHT = 1500  # occurrences that the encoder labels
 _TEACHING_SHARPNESS = 1.5
-
-
-def _whole(texts: Sequence[str], model: Transformer) -> Floats:
-    return unit(model.encode([(text, [(0, len(text))]) for text in texts]))
 
 
 def _apart(vectors: Floats) -> Floats:
@@ -86,7 +82,7 @@ def _for_english(
         Signal("stand-ins", encoder_for("masked", options.encoders), *_STAND_IN_STAGE),
     ]
     (model, masked), word, bilingual = (signal.transformer for signal in signals), base.word, data.bilingual()
-    vector = _GLOSS * _apart(_whole(_glosses(senses, base, data), model))
+    vector = _GLOSS * _apart(model.encode_whole(_glosses(senses, base, data)))
     if bilingual.lemmas and len(senses) > 1:
         weights = _lemma_weights(base, bilingual.lemmas)
         margins = (weights[:, n] - np.delete(weights, n, axis=1).max(axis=1) for n in range(len(senses)))
@@ -98,7 +94,7 @@ def _for_english(
             for own in marking
         ]
         vector += _PHRASES * _apart(unit(np.array(phrases)))
-        vector += _LIST * _apart(_whole([f"{word}: {', '.join(own)}" for own in marking], model))
+        vector += _LIST * _apart(model.encode_whole([f"{word}: {', '.join(own)}" for own in marking]))
     return signals, [vector, _STAND_INS * _lemma_weights(base, masked.lemmas).T]
 
 
@@ -124,11 +120,11 @@ def _for_chinese(
     )
     used = _apart(unit(np.array([model.encode(own).sum(axis=0) for own in contexts])))
     listed = _apart(
-        _whole(["、".join(own) or base.word for own in found], model) * np.array(list(map(bool, found)))[:, None]
+        model.encode_whole(["、".join(own) or base.word for own in found]) * np.array(list(map(bool, found)))[:, None]
     )
     vectors = [
         _PIVOTS * used + _PIVOT_LIST * listed,
-        _TRANSLATIONS * _apart(_whole(list(map(evidence.described, senses)), multilingual)),
+        _TRANSLATIONS * _apart(multilingual.encode_whole(list(map(evidence.described, senses)))),
     ]
     # What all the word's own contexts share says little of any one of them.
     if own := list(map(_marked, data.fetch([base.word], _OWN_CONTEXTS))):

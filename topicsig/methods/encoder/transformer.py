@@ -200,6 +200,10 @@ class Transformer:
             else np.zeros((0, self.size), np.float32)
         )
 
+    def encode_whole(self, texts: Sequence[str]) -> Floats:
+        """A unit vector for each text."""
+        return unit(self.encode([(text, [(0, len(text))]) for text in texts]))
+
     def embed(self, snippets: Sequence[Snippet], target_layers: int = 0, mask: bool = False) -> Floats:
         """Unit vectors: the mean of all tokens in the last layer, or of the target's in the last few."""
         rows = self._snippet_rows(snippets, mask)
