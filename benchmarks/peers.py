@@ -2,6 +2,7 @@
 
 import csv
 from functools import partial
+from xml.etree import ElementTree
 
 
 def _wordnet(data):
@@ -26,6 +27,23 @@ def lesk(data):
         senses[i.word][wsd.lesk(wordpunct_tokenize(i.text.lower()), i.word, synsets=list(senses[i.word]))]
         for i in instances
     ]
+
+
+def lesk_for_all_words(data):
+    """It is given each instance's lemma and tag, and its sentence as tokens."""
+    from nltk import wsd
+
+    _wordnet(data)
+    tags, jobs = {"NOUN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}, []
+    for sentence in ElementTree.parse(data / "gold/allwords/ALL.data.xml").iter("sentence"):
+        tokens = [word.text for word in sentence]
+        jobs += [(tokens, word.get("lemma"), tags[word.get("pos")]) for word in sentence.iter("instance")]
+
+    def tag():
+        return [wsd.lesk(*job) for job in jobs]
+
+    tag.count = len(jobs)
+    return tag
 
 
 def window(instance, words):

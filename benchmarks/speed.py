@@ -5,6 +5,7 @@
 It starts its own servers, and keeps its work in a temporary folder.
 """
 
+import json
 import random
 import statistics
 import sys
@@ -18,8 +19,9 @@ from pathlib import Path
 
 import httpx
 import peers
-from common import Stacks, corpus_texts, markdown, median_ms, timed
+from common import Stacks, add_wordnets, corpus_texts, markdown, median_ms, timed
 
+from topicsig.evaluation import all_words as all_words_data
 from topicsig.evaluation import gold
 from topicsig.language import chinese
 from topicsig.methods import naive_bayes
@@ -114,12 +116,9 @@ def contexts(stacks):
 
 
 def train(stacks):
-    def space(workspace):
+    for workspace in stacks.values():
         workspace.import_senses(DATA / "gold/twa/senses.tsv")
-        workspace.lookup("crane")
-        return stacks.run(workspace, "train", "bass")
-
-    yield row("the first `train`, with the concept space", stacks.each(space))
+        workspace.train("bass")
     yield row(
         "`train`, one word", stacks.each(lambda workspace: f"{stacks.run(workspace, 'train', 'crane').seconds:.1f} s")
     )
@@ -135,7 +134,7 @@ def tagging(stacks):
     peer = len(batch) / median_ms(lambda: lesk(batch), 3) * 1000
 
     def rate(workspace):
-        workspace.train(sorted({instance.word for instance in instances}))
+        workspace.train(sorted({sense.word for sense in workspace.import_senses(DATA / "gold/twa/senses.tsv")}))
         ours = len(batch) / median_ms(lambda: list(workspace.disambiguate(i.text for i in batch)), 5) * 1000
         return f"{ours:,.0f} a second ({ours / peer:.1f}×)"
 
@@ -180,6 +179,7 @@ def http(stacks):
     requests = {
         "a sentence": sentence,
         "100 kB of English": ("POST", "/api/disambiguate", {"text": "\n\n".join(english_lines())[:100_000]}),
+        "all words of 10 kB": ("POST", "/api/disambiguate", {"text": running_text(10_000), "all": True}),
         "20 contexts a sense": concordance,
     }
 
@@ -258,40 +258,84 @@ def lexicon(stacks):
         "`lexicon import`, Princeton WordNet",
         stacks.each(lambda workspace: stacks.run(workspace, "lexicon", "import", path)),
     )
+    for workspace in stacks.values():
+        workspace.import_lexicon(DATA / "lexicons/wn-data-cmn.tab")
+
+
+def running_text(size):
+    """So many characters of the gold data's English, repeated if need be."""
+    more = [instance.text for instance in gold.read_gold(DATA / "gold/coarsewsd", "train")]
+    more += [json.loads(line)["en"] for path in (DATA / "gold/ntrex").iterdir() for line in path.open()]
+    for path in sorted((DATA / "gold/allwords").glob("*.data.xml*")):
+        more += dict.fromkeys(instance.text for instance in all_words_data.read(path))
+    text = "\n\n".join(dict.fromkeys([*more, *english_lines()]))
+    return (text * (1 + size // len(text)))[:size]
+
+
+def all_words(stacks):
+    yield row(
+        "`train --all`: the concept space and the shared table",
+        stacks.each(lambda workspace: stacks.run(workspace, "train", "--all")),
+    )
+    text, lesk = running_text(10_000_000), peers.lesk_for_all_words(DATA)
+    peer, digests = lesk.count / median_ms(lesk, 3) * 1000, set()
+
+    def rate(workspace):
+        list(workspace.disambiguate(SENTENCE, all=True))
+        start = time.perf_counter()
+        ours = sum(1 for _ in workspace.disambiguate(text, all=True)) / (time.perf_counter() - start)
+        digests.add(hash(tuple(answer[:5] + answer[-4:-2] for answer in workspace.disambiguate(text, all=True))))
+        return f"{ours:,.0f} words a second ({ours / peer:.1f}×)"
+
+    yield row("all words of 10 MB, library", stacks.each(rate), f"NLTK's Lesk, given lemmas and tags: {peer:,.0f}")
+    assert len(digests) == 1, "The stacks' answers differ."
+    (path := stacks.folder / "running.txt").write_text(text)
+    file = stacks.folder / "all.topicsig"
+
+    def export(workspace):
+        return f"{stacks.run(workspace, 'export', file, '--all').seconds:.1f} s, {file.stat().st_size / 1e6:.0f} MB"
+
+    yield row("`export --all`", stacks.each(export))
+    for label, *arguments in ["--all", SENTENCE], ["--all --model", file, SENTENCE], ["--all --json --file", path]:
+
+        def whole(workspace, label=label, arguments=arguments):
+            repeats = 1 if path in arguments else 3
+            runs = [
+                stacks.run(workspace, "disambiguate", *label.split(), *arguments, watch=False) for _ in range(repeats)
+            ]
+            return f"{min(runs).seconds:.2f} s"
+
+        size = "10 MB" if path in arguments else "a sentence"
+        yield row(f"`disambiguate {label}`, {size}, whole process", stacks.each(whole))
 
 
 def encoder(stacks):
-    from sentence_transformers import SentenceTransformer
-
-    from topicsig.methods import transformer
-    from topicsig.methods.encoder import ENCODERS, WORDS
-
-    instances = gold.read_gold(DATA / "gold/twa", "test")[::4]
-    windows = [peers.window(instance, WORDS["sentence"]) for instance in instances]
-    plain, ours = (
-        SentenceTransformer(ENCODERS["english"]),
-        transformer.load(transformer.identify(ENCODERS["english"]), False),
-    )
-    peer = len(windows) / timed(lambda: plain.encode(windows))
-    rate = len(windows) / timed(
-        lambda: ours.embed([("", word, f" {rest}") for word, _, rest in (w.partition(" ") for w in windows)])
-    )
-    yield row(
-        "encoding with MPNet",
-        {"embedded": f"{rate:.0f} texts a second ({rate / peer:.1f}×)"},
-        f"`SentenceTransformer.encode`: {peer:.0f}",
-    )
+    instances, peer = gold.read_gold(DATA / "gold/twa", "test"), peers.TAGGERS["MPNet and WordNet"](DATA)
+    peer(instances[:32])
+    peer = len(instances) / timed(lambda: peer(instances))
 
     def tag(workspace):
-        workspace.train(sorted({instance.word for instance in instances}), method="encoder")
-        return f"{len(instances) / timed(lambda: workspace.tagger('encoder').answer(instances)):.0f} a second"
+        workspace.train(
+            sorted({s.word for s in workspace.import_senses(DATA / "gold/twa/senses.tsv")}), method="encoder"
+        )
+        ours = len(instances) / timed(lambda: workspace.tagger("encoder").answer(instances))
+        return f"{ours:.0f} a second ({ours / peer:.1f}×)"
 
-    yield row("tagging TWA with `encoder`, library", stacks.each(tag))
+    yield row("tagging TWA with `encoder`, library", stacks.each(tag), f"MPNet and WordNet: {peer:.0f} a second")
+    text, workspace = running_text(30_000), stacks["embedded"]
+    for name in "senses not yet encoded", "senses encoded":
+        answers = []
+        seconds = timed(lambda own=answers: own.extend(workspace.disambiguate(text, all=True, method="encoder")))
+        ours = len(answers) / seconds
+        yield row(f"all words with `encoder`, {name}", {"embedded": f"{ours:.0f} words a second ({ours / peer:.1f}×)"})
 
 
 SECTIONS = {
     each.__name__: each
-    for each in (ingest, small_files, contexts, train, tagging, commands, http, vocabulary, learn, encoder, lexicon)
+    for each in (
+        *(ingest, small_files, contexts, lexicon, all_words, train, tagging),
+        *(commands, http, vocabulary, learn, encoder),
+    )
 }
 
 if __name__ == "__main__":
@@ -300,6 +344,8 @@ if __name__ == "__main__":
         for section in sys.argv[2:] or SECTIONS:
             for workspace in opened.values() if section != "ingest" else ():
                 workspace.ingest(DATA / "corpus")
+                if section not in ("small_files", "contexts", "lexicon"):
+                    add_wordnets(workspace, DATA)
             for found in SECTIONS[section](opened):
                 print(*found.values(), sep=" | ", file=sys.stderr, flush=True)
                 rows.append(found)

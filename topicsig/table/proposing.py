@@ -119,7 +119,8 @@ def everyday_groups(word: str, table: SenseTable, frequency: Callable[[str], int
 
     def is_attested(group: Group) -> bool:
         count = table.arrays["counts"][group.members].sum()
-        return bool(count >= _ATTESTED or (group.translations and (count or group.is_in_dictionary)))
+        leads = group is next(each for each in groups if each.pos == group.pos)
+        return bool(count >= (1 if leads else _ATTESTED) or (group.translations and (count or group.is_in_dictionary)))
 
     others = list(filter(is_attested, others)) or (others[:1] if not nouns else [])
     ranked = sorted(
