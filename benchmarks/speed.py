@@ -10,6 +10,7 @@ import random
 import statistics
 import sys
 import time
+from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from itertools import cycle, takewhile
@@ -281,11 +282,11 @@ def all_words(stacks):
     peer, digests = lesk.count / median_ms(lesk, 3) * 1000, set()
 
     def rate(workspace):
-        list(workspace.disambiguate(SENTENCE, all=True))
-        start = time.perf_counter()
-        ours = sum(1 for _ in workspace.disambiguate(text, all=True)) / (time.perf_counter() - start)
-        digests.add(hash(tuple(answer[:5] + answer[-4:-2] for answer in workspace.disambiguate(text, all=True))))
-        return f"{ours:,.0f} words a second ({ours / peer:.1f}×)"
+        first, again = (timed(lambda: deque(workspace.disambiguate(text, all=True), 0)) for _ in range(2))
+        answers = [(*answer[:5], answer.translation) for answer in workspace.disambiguate(text, all=True)]
+        digests.add(hash(tuple(answers)))
+        ours = len(answers) / again
+        return f"{ours:,.0f} words a second ({ours / peer:.1f}×); {len(answers) / first:,.0f} at the first call"
 
     yield row("all words of 10 MB, library", stacks.each(rate), f"NLTK's Lesk, given lemmas and tags: {peer:,.0f}")
     assert len(digests) == 1, "The stacks' answers differ."
@@ -323,6 +324,8 @@ def encoder(stacks):
 
     yield row("tagging TWA with `encoder`, library", stacks.each(tag), f"MPNet and WordNet: {peer:.0f} a second")
     text, workspace = running_text(30_000), stacks["embedded"]
+    for _ in range(2):  # the first records the encoders in the store
+        list(workspace.disambiguate(SENTENCE, all=True, method="encoder"))
     for name in "senses not yet encoded", "senses encoded":
         answers = []
         seconds = timed(lambda own=answers: own.extend(workspace.disambiguate(text, all=True, method="encoder")))

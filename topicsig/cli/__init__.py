@@ -1,5 +1,6 @@
 """The command line. Commands parse, call the library and print; they import what they use when they run."""
 
+import gc
 import os
 import sys
 from collections.abc import Callable
@@ -98,3 +99,5 @@ def main() -> None:
         complain("Error", f"{error.strerror or error}: {error.filename or 'check the disk and the output'}.")
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python fails again, flushing it
         sys.exit(1)
+    finally:
+        gc.freeze()  # collecting at exit would take a tenth of a short command's time

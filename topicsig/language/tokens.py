@@ -150,6 +150,7 @@ class Dictionary(NamedTuple):
 
     usage: Floats  # how common each is in each of `CLASSES`, with 0 where it has no sense
     irregular: Mapping[str, Sequence[tuple[str, int]]]  # a form's lemmas and their classes
+    phrase_starts: Ints  # as the language works them out, which is too slow to do each time
 
 
 class Finder(Protocol):

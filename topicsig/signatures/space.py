@@ -82,6 +82,8 @@ def _incidence(passages: Iterable[tuple[int, str]], known: Container[str]) -> tu
         blocks.append(block.copy())
     if not blocks:
         return [], sparse.csr_array((0, 0), dtype=bool)
+    del tokens, coded
+    pyarrow.default_memory_pool().release_unused()
     words = list(ids)
     counts = sum(np.bincount(block.indices, minlength=len(words)) for block in blocks).tolist()  # type: ignore[union-attr]
     # A small corpus has little but rare words. In a large one, those outside the lexicon are mostly names.

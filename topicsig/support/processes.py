@@ -1,8 +1,10 @@
 """Worker processes that do a stream of jobs, and end when their parent does."""
 
+import ctypes
 import gc
 import os
 import signal
+import sys
 import threading
 import time
 from collections import deque
@@ -35,6 +37,12 @@ def no_garbage_collection() -> Iterator[None]:
     finally:
         if enabled:
             gc.enable()
+
+
+def release_memory() -> None:
+    """glibc keeps what threads have freed, where later work in another thread cannot use it."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def enough_workers() -> int:

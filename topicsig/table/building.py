@@ -148,9 +148,9 @@ class _Build:
         frequencies = np.array(list(map(self._bilingual.frequency, self._chinese_words)), np.float32)
         weights = (sure + _LISTED * listed) * np.log1p(np.maximum(frequencies, 1))
         weights = scaled_rows(weights, 1 / (weights.sum(axis=1) + _FEW_TRANSLATIONS))
-        contexts = self._of_chinese_words(settings.BY_SIGNATURE * self._sources.context_vectors)
-        contexts += settings.BY_TRANSLATIONS * self._in_space
-        topics: Floats = weights @ contexts
+        contexts = settings.BY_SIGNATURE * self._sources.context_vectors
+        contexts += settings.BY_TRANSLATIONS * self._bilingual.space.vectors
+        topics: Floats = weights.astype(np.float32) @ self._of_chinese_words(contexts)
         return topics
 
     def _senses(self, wordnet: WordNet, glosses: Glosses) -> dict[str, NDArray[Any]]:
@@ -160,18 +160,18 @@ class _Build:
         numbers = {word: number for number, word in enumerate(self._chinese_words)}
         spaces = Vectors(self._by_glosses, by_glosses), Vectors(self._in_space, by_corpus)
         pairs = align(self._entries, inventory, numbers, self._lemmas, listed, *spaces)
+        del spaces
         self._step(3)
         if by_corpus.shape[1]:
-            by_corpus = settings.BY_CORPUS * by_corpus + self._topics(inventory, pairs, listed)
+            by_corpus *= settings.BY_CORPUS
+            by_corpus += self._topics(inventory, pairs, listed)
         # The less the corpus knows, the more the glosses must say.
         sentences = self._bilingual.space.sentences
         trust = sentences / (sentences + _FEW_SENTENCES)
         by_glosses *= trust * settings.BY_GLOSSES + (1 - trust) * settings.BY_GLOSSES_ALONE
-        vectors = (
-            by_corpus @ (np.float32(trust) * self._axes[: by_corpus.shape[1]])
-            + by_glosses @ self._axes[by_corpus.shape[1] :]
-        )
-        del by_corpus, by_glosses, spaces
+        vectors = by_corpus @ (np.float32(trust) * self._axes[: by_corpus.shape[1]])
+        vectors += by_glosses @ self._axes[by_corpus.shape[1] :]
+        del by_corpus, by_glosses
         self._step(4)
         clues, matrix, unseen = clue_weights(wordnet.synsets, glosses, inventory)
         translated = by_synset(inventory, pairs, listed)
@@ -185,6 +185,7 @@ class _Build:
             "sizes": inventory.sizes.astype(np.int16),
             "usage": inventory.usage().astype(np.float16),
             "irregular": lines([f"{form}\t{class_of(pos)}\t{lemma}" for form, pos, lemma in wordnet.forms]),
+            "phrase_starts": english.phrase_starts(inventory.headwords),
             # For each sense
             "keys": lines([sense.key for sense in inventory.senses]),
             "synsets": inventory.synsets.astype(np.int32),

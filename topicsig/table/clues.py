@@ -1,6 +1,7 @@
 """Clues: what stands right beside a word, set against each sense's examples, gloss, verb frames and capitals."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import chain
 
 import numpy as np
@@ -32,6 +33,7 @@ _KINDS = "next", "last", "after", "before", "form", "complement", "case", "near"
 NEXT, LAST, AFTER, BEFORE, FORM, COMPLEMENT, CASE, NEAR = range(len(_KINDS))
 
 
+@lru_cache(maxsize=1 << 17)
 def _clues_of(token: str) -> list[str]:
     """What a token is as each kind of clue."""
     form = token.lower()
@@ -61,7 +63,7 @@ class ClueReader:
         self.numbers = numbers
 
     def _rows(self, spellings: list[str]) -> Ints:
-        return np.array([[self._number(clue) for clue in _clues_of(token)] for token in spellings], np.int32)
+        return np.array([list(map(self._number, _clues_of(token))) for token in spellings], np.int32)
 
     def _number(self, clue: str) -> int:
         return self.numbers.get(clue, -1)

@@ -70,7 +70,7 @@ class SenseTable:
         irregular: dict[str, list[tuple[str, int]]] = {}
         for form, pos, lemma in (line.split("\t") for line in Strings(self.arrays["irregular"]).all):
             irregular.setdefault(form, []).append((lemma, int(pos)))
-        return Dictionary(self.arrays["usage"].astype(np.float32), irregular)
+        return Dictionary(self.arrays["usage"].astype(np.float32), irregular, self.arrays["phrase_starts"])
 
     @cached_property
     def clues(self) -> tuple[ClueReader, Sparse]:

@@ -15,7 +15,7 @@ from topicsig.table.senses import SenseTable
 from topicsig.table.translations import SURE_FIT
 
 FORMAT = 1
-_PART_BYTES = 1 << 23
+_PART_BYTES = 1 << 25  # most arrays are one part, which needs no copy to join
 
 
 class Revision(NamedTuple):

@@ -8,7 +8,7 @@ import orjson
 from topicsig.errors import NotFoundError, StackError
 from topicsig.lexicon.wordnet import storage as wordnet_storage
 from topicsig.signatures.storage import current_revision, load_space, rebuild_space, sample
-from topicsig.support.processes import no_garbage_collection
+from topicsig.support.processes import no_garbage_collection, release_memory
 from topicsig.table import settings, storage
 from topicsig.table.shared import SharedTable
 from topicsig.workspace.resources import Resources
@@ -86,6 +86,7 @@ def _build(resources: Resources) -> None:
     # This comes first, so that its memory is free again before WordNet is loaded.
     passages = sample(resources.corpora, resources.index, settings.SIGNATURE_PASSAGES) if card["wordnet"] else ()
     contexts = context_vectors(passages, bilingual.space, bilingual.centre)
+    release_memory()
     with no_garbage_collection():
         wordnet = wordnet_storage.load(database) if card["wordnet"] else None
     concepts = lexicon.concepts() if wordnet else {}

@@ -1,12 +1,15 @@
 """Using the stored models."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from importlib import import_module
 from typing import Any
 
 from topicsig.errors import NotFoundError, OutdatedError
 from topicsig.files.folders import as_paths
 from topicsig.files.text import Location
+from topicsig.language.english.words import word_list
 from topicsig.methods import table as methods
 from topicsig.methods.training_data import Options
 from topicsig.models.model import Model
@@ -29,10 +32,18 @@ def _rescorer(
     return methods.rescorer(method, table, lambda: InStore(resources.database), resources.progress, encoders)
 
 
+def _load_libraries() -> None:
+    import_module("scipy.sparse")
+    word_list()
+
+
 def all_words(resources: Resources, method: str | None) -> AllWordsMaker:
     @cache
     def shared() -> tuple[SenseTable, Any]:
-        table = tables.with_senses(resources).senses
+        # The store gives its arrays without the interpreter's lock, so what tagging needs is loaded meanwhile.
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(_load_libraries)
+            table = tables.with_senses(resources).senses
         return table, _rescorer(resources, method, table)
 
     return lambda vocabulary: AllWords(shared()[0], vocabulary, shared()[1])

@@ -1,6 +1,6 @@
 """English, as a `Language`."""
 
-from topicsig.language.english.finding import finder
+from topicsig.language.english.finding import finder, phrase_starts
 from topicsig.language.english.reading import analyse, clip, could_hold, headword, read, vocabulary
 from topicsig.language.english.word_classes import parts_of_speech
 from topicsig.language.english.words import NUMBER, STOP_WORDS, content_lemmas, is_content, lemma, tokens
@@ -22,6 +22,7 @@ __all__ = [
     "is_content",
     "lemma",
     "parts_of_speech",
+    "phrase_starts",
     "read",
     "tokens",
     "vocabulary",

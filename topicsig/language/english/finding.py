@@ -1,8 +1,10 @@
 """Finding headwords of one word or several in English text, inflected or not. The longest match wins."""
 
 import re
-from collections.abc import Mapping
-from itertools import product
+import zlib
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 
@@ -14,6 +16,7 @@ from topicsig.language.tokens import Dictionary, Finder, PerType, Reading, Token
 from topicsig.support.arrays import Floats, Ints
 
 _PAIR_BITS = 23
+_INFLECTED = (0, 0), (0, 1), (0, 2), (1, 0), (2, 0)  # a phrase's first word or its last may be: places in `_bases`
 _JOINERS = ("-", "/", ".")  # between the words of a phrase, as good as a space
 _SMALL_NAME = 0.3  # how much of its chance a name keeps without a capital
 _PLAUSIBLE = 0.25  # the chance of a part of speech below which a phrase of WordNet's is read word by word
@@ -24,6 +27,34 @@ _UNLISTED = np.array([0.2, 0.2, 0.2, 0.2, 0.6, 1], np.float32)
 
 def _words(headword: str) -> list[str]:
     return re.findall(r"'?[a-z0-9]+", headword)
+
+
+def _hashes(words: Iterable[str]) -> Ints:
+    return np.fromiter(map(zlib.crc32, map(str.encode, words)), np.int64)
+
+
+def _slots(firsts: Ints, seconds: Ints) -> Ints:
+    """Of pairs of words, by their hashes."""
+    return (firsts ^ (seconds >> (32 - _PAIR_BITS))) & ((1 << _PAIR_BITS) - 1)
+
+
+def phrase_starts(headwords: Iterable[str]) -> Ints:
+    """Two rows, with a column for each phrase: the slot of its first two words, and its number of words."""
+    phrases = [word.split() for word in headwords if " " in word]
+    slots = _slots(*(_hashes(words[place] for words in phrases) for place in (0, 1)))
+    return np.array([slots, list(map(len, phrases))], np.int32)
+
+
+@lru_cache(maxsize=1 << 17)
+def _bases(spelling: str) -> tuple[str, ...]:
+    """The token itself, and what it is a form of as a noun and as a verb."""
+    form = spelling.lower()
+    inflected = {pos: base for base, pos in reversed(lemmas(form)) if base != form} if form.isalpha() else {}
+    return form, inflected.get(NOUN, form), inflected.get(VERB, form)
+
+
+def _hashes_of_bases(spellings: list[str]) -> Ints:
+    return _hashes(chain.from_iterable(map(_bases, spellings))).reshape(len(spellings), -1)
 
 
 class HeadwordFinder:
@@ -37,17 +68,12 @@ class HeadwordFinder:
             headwords = {" ".join(_words(word)): number for word, number in headwords.items()}
             headwords = {" ".join(map(american, word.split())): n for word, n in headwords.items()} | headwords
         self._headwords = headwords
-        self._readings, self._hashes = PerType(vocabulary, self._read), PerType(vocabulary, self._hash)
+        self._readings, self._hashes = PerType(vocabulary, self._read), PerType(vocabulary, _hashes_of_bases)
         self._matches: dict[tuple[int, ...], tuple[int, int]] = {}
-        # Which pairs of words may start a phrase, by their hashes, and how many words the longest such phrase has.
-        split = [word.split() for word in headwords if " " in word]
-        self._longest = np.zeros(1 << _PAIR_BITS if split else 0, np.uint8)
-        firsts, seconds = (np.array([hash(words[place]) for words in split], np.int64) for place in (0, 1))
-        np.maximum.at(self._longest, self._slots(firsts, seconds), np.array(list(map(len, split)), np.uint8))
-
-    @staticmethod
-    def _slots(firsts: Ints, seconds: Ints) -> Ints:
-        return (firsts ^ (seconds >> _PAIR_BITS)) & ((1 << _PAIR_BITS) - 1)
+        # For each slot, how many words the longest phrase that starts with such a pair has.
+        slots, sizes = dictionary.phrase_starts if dictionary else phrase_starts(headwords)
+        self._longest = np.zeros(1 << _PAIR_BITS if len(slots) else 0, np.uint8)
+        np.maximum.at(self._longest, slots, sizes.astype(np.uint8))
 
     def _read(self, spellings: list[str]) -> Ints:
         """For each token and class, the headword that it is a form of, or -1."""
@@ -67,23 +93,14 @@ class HeadwordFinder:
                 row[NAME] = row[NOUN]
         return np.array(rows, np.int32)
 
-    @staticmethod
-    def _bases(spelling: str) -> list[str]:
-        """The token itself, and what it is a form of as a noun and as a verb."""
-        form = spelling.lower()
-        inflected = [pair for pair in lemmas(form) if pair[0] != form] if form.isalpha() else []
-        return [form, *(next((base for base, pos in inflected if pos == own), form) for own in (NOUN, VERB))]
-
-    def _hash(self, spellings: list[str]) -> Ints:
-        return np.array([list(map(hash, self._bases(spelling))) for spelling in spellings], np.int64)
-
     def _match(self, types: tuple[int, ...]) -> tuple[int, int]:
         """The longest phrase that these words start with: its headword and its number of words."""
-        bases = [self._bases(self._spellings[number]) for number in types]
+        bases = [_bases(self._spellings[number]) for number in types]
+        forms = [own[0] for own in bases]
         for size in range(len(types), 1, -1):
-            middle = [base[0] for base in bases[1 : size - 1]]
-            for first, last in product(dict.fromkeys(bases[0]), dict.fromkeys(bases[size - 1])):
-                if (number := self._headwords.get(" ".join([first, *middle, last]))) is not None:
+            middle = " ".join(["", *forms[1 : size - 1], ""])
+            for first, last in _INFLECTED:
+                if (number := self._headwords.get(bases[0][first] + middle + bases[size - 1][last])) is not None:
                     return number, size
         return -1, 0
 
@@ -96,8 +113,8 @@ class HeadwordFinder:
             types = types * np.isin(words, free, kind="table")
         hashes = self._hashes(types)
         longest = np.zeros(max(0, len(types) - 1), np.uint8)
-        for first, second in (0, 0), (1, 0), (2, 0), (0, 1), (0, 2):
-            np.maximum(longest, self._longest[self._slots(hashes[:-1, first], hashes[1:, second])], out=longest)
+        for first, second in _INFLECTED:
+            np.maximum(longest, self._longest[_slots(hashes[:-1, first], hashes[1:, second])], out=longest)
         starts = np.flatnonzero(longest)
         sentence_ends = words.searchsorted(enclosing(tokens.sentences, words[starts])[1])
         found = []

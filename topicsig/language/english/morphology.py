@@ -3,10 +3,13 @@
 import gzip
 from functools import cache, lru_cache
 from importlib.util import find_spec
+from operator import methodcaller
 from pathlib import Path
 
+from breame.data.spelling_constants import BRITISH_ENGLISH_SPELLINGS
+
 from topicsig.language.classes import ADJECTIVE, CLASSES, NOUN, VERB, class_of
-from topicsig.language.english.words import american, lemma
+from topicsig.language.english.words import american, is_known, lemma
 
 # For words that the table lacks: an ending, what it stands for, and in which part of speech.
 _REGULAR = [
@@ -22,44 +25,42 @@ def _table() -> dict[str, str]:
     """LemmInflect's table from forms to lemmas. Importing that package would load spaCy."""
     package = find_spec("lemminflect")
     assert package and package.origin
+    data = Path(package.origin).with_name("resources").joinpath("lemma_lu.csv.gz").read_bytes()
     table: dict[str, str] = {}
-    for line in gzip.decompress(
-        Path(package.origin).with_name("resources").joinpath("lemma_lu.csv.gz").read_bytes()
-    ).split():
-        form, _, rest = line.decode().partition(",")
+    for form, _, rest in map(methodcaller("partition", ","), gzip.decompress(data).decode().split()):
         table[form] = f"{table[form]} {rest}" if form in table else rest
     return table
 
 
 def listed(form: str) -> list[tuple[str, int]]:
     """The lemmas and parts of speech that the table gives a form. Names have their capital."""
-    entries = (entry.split(",") for entry in _table().get(form, "").split())
+    if form not in _table():
+        return []
+    entries = (entry.split(",") for entry in _table()[form].split())
     return [(base, class_of(tag)) for tag, bases in entries for base in bases.split("/")]
 
 
 def is_word(form: str) -> bool:
-    from simplemma import is_known
-
-    return form in _table() or is_known(form, "en")
+    return form in _table() or is_known(form)
 
 
 @lru_cache(maxsize=1 << 17)
 def lemmas(form: str) -> list[tuple[str, int]]:
     """Each headword that a lower-case form may stand for, with a part of speech. The form itself is one in all."""
-    from breame.spelling import get_american_spelling
-
     found = listed(form)
     classes = {pos for _, pos in found}
-    for ending, stem, pos in _REGULAR:
+    for ending, stem, pos in [rule for rule in _REGULAR if form.endswith(rule[0])]:
         # A listed word is trusted: "news" is no form of "new". But the table may know a lemma in one class only.
         base = form.removesuffix(ending) + stem
         possible = not classes or (pos not in classes and any(base == known for known, _ in found))
-        if form.endswith(ending) and len(base) > 2 and possible:
+        if len(base) > 2 and possible:
             found = [*found, (base, pos)]
     if not classes and (guess := lemma(form)) != form and guess.isalpha():
         found += [(guess, VERB if form.endswith(("ed", "ing")) else NOUN)]
     found += [(form, pos) for pos in range(len(CLASSES))]
-    found += [(spelled, pos) for base, pos in found for spelled in (american(base), get_american_spelling(base))]
+    respelled = {base: {american(base), BRITISH_ENGLISH_SPELLINGS.get(base, base)} - {base} for base in dict(found)}
+    if any(respelled.values()):
+        found += [(spelled, pos) for base, pos in found for spelled in sorted(respelled[base])]
     return list(dict.fromkeys(found))
 
 

@@ -4,7 +4,8 @@ Its weights are small whole numbers, so its sums are exact, and the same whateve
 """
 
 import re
-from functools import cache
+import string
+from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import chain
 from typing import Any, NamedTuple
@@ -13,7 +14,7 @@ import numpy as np
 
 from topicsig.language.classes import CLASSES, NAME, NOUN
 from topicsig.language.english.morphology import listed
-from topicsig.language.english.words import lemma
+from topicsig.language.english.words import is_known, lemma, raw_lemma, word_list
 from topicsig.language.tokens import PerType, Tokens, Trait, enclosing
 from topicsig.support.arrays import Floats, Ints, softmax
 
@@ -23,6 +24,7 @@ ORDINARY, NO_CAPITALS, MANY_CAPITALS = CASINGS = range(3)
 _TITLE_SHARE = 0.75  # of the words, with a capital
 _NEARLY, _OPENING_NOUN = np.float32(0.9), np.float32(0.3)
 _STEP = 128  # the hidden layer is rounded to multiples of this, which keeps the next sums exact
+_SHAPES = str.maketrans(string.ascii_letters + string.digits, "x" * 26 + "X" * 26 + "9" * 10)
 _BLOCK = 1024  # tokens at a time, which stay in the processor's cache
 
 
@@ -46,28 +48,42 @@ def _network() -> Network:
     return Network({name: number for number, name in enumerate(names)}, embeddings, hidden, casing, *output)
 
 
+@lru_cache(maxsize=1 << 16)
+def _word_features(word: str) -> tuple[list[str], str]:
+    """Those of a word in lower case, and the start of one that ends with its shape."""
+    uses, stem = sorted({f"{CLASSES[pos]}{'+' * (base != word)}" for base, pos in listed(word)}), lemma(word)
+    found = [f"uses {' '.join(uses)}", f"lemma {stem}", f"start {word[:3]}", *(f"use {use}" for use in uses)]
+    found += [f"takes {end}" for end in ("ed", "ing") if is_known(stem.removesuffix("e") + end)]
+    found += [f"takes {end}" for end in ("", "s", "ly", "ness") if is_known(word + end)]
+    found += [f"end {word[-size:]}" for size in range(1, min(5, len(word)))]
+    as_name = word_list().get(word.title()) or word_list().get(word) or raw_lemma(word.title())
+    return found, f"named {bool(listed(word.title()))} {as_name[0].isupper()} {bool(uses)}"
+
+
 def features(token: str) -> list[str]:
     """What the network knows of a token. The empty one stands beyond the ends of the sentence."""
-    from simplemma import is_known, lemmatize
-
-    word = token.lower()
-    shape = re.sub(r"(.)\1+", r"\1\1", re.sub("[A-Z]", "X", re.sub("[0-9]", "9", re.sub("[a-z]", "x", token))))
+    word, shape = token.lower(), _shape(token.translate(_SHAPES))
     found = ["any", f"word {word}", f"shape {shape[:5]}"]
     if word.isalpha():
-        uses = sorted({f"{CLASSES[pos]}{'+' * (base != word)}" for base, pos in listed(word)})
-        named = f"{bool(listed(word.title()))} {lemmatize(word.title(), 'en')[0].isupper()}"
-        found += [f"uses {' '.join(uses)}", f"named {named} {bool(uses)} {shape[:2]}", f"lemma {lemma(word)}"]
-        found += [f"use {use}" for use in uses]
-        stem = lemma(word).removesuffix("e")
-        found += [f"takes {end}" for end in ("ed", "ing") if is_known(stem + end, "en")]
-        found += [f"takes {end}" for end in ("", "s", "ly", "ness") if is_known(word + end, "en")]
-        found += [f"end {word[-size:]}" for size in range(1, min(5, len(word)))] + [f"start {word[:3]}"]
+        more, named = _word_features(word)
+        found += [*more, f"{named} {shape[:2]}"]
     return found
 
 
+@lru_cache(maxsize=1 << 12)
+def _shape(kinds: str) -> str:
+    """With no more than two of a kind in a row."""
+    return re.sub(r"(.)\1+", r"\1\1", kinds)
+
+
+@lru_cache(maxsize=1 << 17)
+def _feature_rows(token: str) -> list[int]:
+    """Remembered for all threads, each of which has a vocabulary of its own."""
+    return [row for row in map(_network().features.get, features(token)) if row is not None]
+
+
 def _embed(spellings: list[str]) -> Floats:
-    known = _network().features
-    rows = [[known[name] for name in features(token) if name in known] for token in spellings]
+    rows = list(map(_feature_rows, spellings))
     starts = np.cumsum([0, *map(len, rows[:-1])])
     return np.add.reduceat(_network().embeddings[list(chain.from_iterable(rows))], starts)
 

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from functools import lru_cache
+from collections.abc import Mapping
+from functools import cache, lru_cache
 
 NUMBER = "0"  # the lemma of every number
 
@@ -46,32 +47,51 @@ def tokens(text: str) -> list[str]:
     return fold(text).decode("latin-1").split()
 
 
+@cache
+def word_list() -> Mapping[str, str]:
+    """simplemma's forms and their lemmas."""
+    from simplemma.strategies.dictionaries.dictionary_factory import DEFAULT_DICTIONARY_FACTORY
+
+    return DEFAULT_DICTIONARY_FACTORY.get_dictionary("en")
+
+
 @lru_cache(maxsize=1 << 18)
-def lemma(token: str) -> str:
+def is_known(word: str) -> bool:
+    """As simplemma's own says of a word in lower case, without its checks, which take most of its time."""
+    find = word_list().get
+    return bool(find(word) or find(word.capitalize()))
+
+
+def raw_lemma(token: str) -> str:
+    """simplemma's, with its capital if it has one."""
+    if found := word_list().get(token):
+        return found
     from simplemma import lemmatize
 
+    return lemmatize(token, "en")
+
+
+@lru_cache(maxsize=1 << 18)
+def lemma(token: str) -> str:
     if token.isdigit():
         return NUMBER
     if token in STOP_WORDS or len(token) < 3:
         return token
-    found = lemmatize(token, "en").lower()
+    found = raw_lemma(token).lower()
     return american(found if found.isascii() and found.isalpha() else token)
 
 
+@lru_cache(maxsize=1 << 18)
 def american(word: str) -> str:
     """With a regular British ending spelled the American way, as CC-CEDICT does."""
-    from simplemma import is_known
-
     spelled = _BRITISH.sub(lambda ending: _AMERICAN[ending[0]], word)
-    return spelled if spelled != word and is_known(spelled, "en") else word
+    return spelled if spelled != word and is_known(spelled) else word
 
 
 def split_compound(token: str, head: str) -> list[str]:
     """["finger", "nail"] for "fingernail" and its head. Any other token stays whole."""
-    from simplemma import is_known
-
     modifier = token.removesuffix(head)
-    closed = modifier != token and len(modifier) > 3 and is_content(modifier) and is_known(modifier, "en")
+    closed = modifier != token and len(modifier) > 3 and is_content(modifier) and is_known(modifier)
     return [modifier, head] if closed else [token]
 
 
