@@ -14,6 +14,7 @@ from topicsig.table.senses import SenseTable
 
 MOST_SENSES = 6, 5, 4, 3  # in each part of speech
 MOST_TRANSLATIONS = 4
+_GLOSSED = 2  # members of a group
 _DICTIONARY_FIT = 0.45  # more than the Chinese wordnet alone gives a translation
 _BY_FIT, _ONE_CHARACTER = 0.8, 0.45  # in a translation's worth: the power of its fit, and a factor
 _WEAK_TRANSLATION = 0.3  # against the group's best
@@ -71,6 +72,14 @@ def centre(group: Group, table: SenseTable) -> Floats:
     )
 
 
+def _gloss(group: Group, translations: Sequence[str], table: SenseTable) -> str:
+    """Of the members that its first translations fit best, and of the one that stands for it."""
+    fits = {sense: table.own_translations(sense) for sense in group.members.tolist()}
+    meant = [max(fits, key=lambda sense: fits[sense].get(term, 0)) for term in translations[:_GLOSSED]]
+    glosses = table.glosses.take(table.synsets[[*meant[:1], group.members[0], *meant[1:]]])
+    return " / ".join(list(dict.fromkeys(glosses))[:_GLOSSED])
+
+
 def as_sense(word: str, group: Group, table: SenseTable, name: str = "") -> Sense:
     synsets = table.synsets[group.members]
     translations = sorted(group.translations, key=lambda term: -group.translations[term])[:MOST_TRANSLATIONS]
@@ -80,7 +89,7 @@ def as_sense(word: str, group: Group, table: SenseTable, name: str = "") -> Sens
         word,
         name,
         translations,
-        table.glosses[synsets[0]],
+        _gloss(group, translations, table),
         synset=" ".join(table.ids.take(synsets)),
         proposed=True,
         pos=pos,

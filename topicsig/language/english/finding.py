@@ -18,11 +18,12 @@ from topicsig.support.arrays import Floats, Ints
 _PAIR_BITS = 23
 _INFLECTED = (0, 0), (0, 1), (0, 2), (1, 0), (2, 0)  # a phrase's first word or its last may be: places in `_bases`
 _JOINERS = ("-", "/", ".")  # between the words of a phrase, as good as a space
-_SMALL_NAME = 0.3  # how much of its chance a name keeps without a capital
+_MODALS = "can could may might must shall should will would".split()
+_SMALL_NAME = 0.1  # how much of its chance a name keeps without a capital
 _PLAUSIBLE = 0.25  # the chance of a part of speech below which a phrase of WordNet's is read word by word
 _ANY_CLASS = np.float32(0.05)  # the least chance of each class that a hyphenated word is listed in
 # How much of its chance each class keeps where the dictionary does not have the word in it.
-_UNLISTED = np.array([0.2, 0.2, 0.2, 0.2, 0.6, 1], np.float32)
+_UNLISTED = np.array([0.1, 0.1, 0.1, 0.1, 0.4, 0.25], np.float32)
 
 
 def _words(headword: str) -> list[str]:
@@ -89,7 +90,8 @@ class HeadwordFinder:
                     row[pos] = number if row[pos] < 0 or base == form else row[pos]
                 elif usage[number, pos] > (usage[row[pos], pos] if row[pos] >= 0 else 0):
                     row[pos] = number
-            if row[NAME] < 0 and usage is None:  # Mr Banks, the Navy SEALs
+            # A name may be a plural. In a dictionary that holds only for nouns that are always names, such as peoples.
+            if row[NAME] < 0 and (usage is None or usage[row[NOUN], NAME] >= usage[row[NOUN], NOUN]):
                 row[NAME] = row[NOUN]
         return np.array(rows, np.int32)
 
@@ -134,8 +136,10 @@ class HeadwordFinder:
         particle = (tokens.traits[lasts] & np.uint8(Trait.CONTENT) == 0)[:, None]
         chances = np.where(particle, first, last * (1 - first[:, [VERB]]))
         chances[:, VERB] = np.maximum(first[:, VERB], chances[:, VERB])
-        # "at home" and "of course" act as adjectives or adverbs.
-        chances[:, [ADJECTIVE, ADVERB]] = np.maximum(chances[:, [ADJECTIVE, ADVERB]], first[:, [OTHER, OTHER]])
+        # "at home" and "of course" act as adjectives or adverbs. A modal verb and what follows it do not.
+        modal = np.isin(tokens.types[firsts], [tokens.vocabulary[word] for word in _MODALS])
+        modifier = (first[:, OTHER] * ~modal)[:, None]
+        chances[:, [ADJECTIVE, ADVERB]] = np.maximum(chances[:, [ADJECTIVE, ADVERB]], modifier)
         chances[:, OTHER] = 0
         return chances
 
