@@ -141,7 +141,7 @@ def parts():
         "the translations' own vectors": {"own": 0},
         "synonyms": {"synonyms": 0},
         "descriptive words in the query": {"clues": 0},
-        "cleaning the contexts": {"cleaning_rounds": 0, "drop_names": False},
+        "cleaning the contexts": {"cleaning_rounds": 0},
         "the priors": {"prior": 0, "counts": 0},
     }
     for name, changes in variants.items():

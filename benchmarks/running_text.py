@@ -18,7 +18,7 @@ from common import add_wordnets, markdown
 from topicsig import Instance, Workspace
 from topicsig.evaluation import gold
 from topicsig.language.classes import CLASSES, NOUN, OTHER, class_of
-from topicsig.support.grouping import by_word
+from topicsig.support.grouping import grouped_by
 from topicsig.table.inventory import spelled
 from topicsig.workspace import tables
 from topicsig.workspace.evaluating_all_words import from_raw_text
@@ -94,7 +94,7 @@ def word_classes():
 
 def between_others(instances):
     """Each one between two sentences of another sense."""
-    rng, senses = random.Random(0), by_word(instances, lambda each: (each.word, each.senses[0]))
+    rng, senses = random.Random(0), grouped_by(instances, lambda each: (each.word, each.senses[0]))
     for each in instances:
         other = senses[rng.choice([key for key in senses if key[0] == each.word and key[1] != each.senses[0]])]
         before, after = f"{rng.choice(other).text} ", f" {rng.choice(other).text}"
@@ -126,7 +126,7 @@ def translation(methods=("topical",)):
     """A translation is right if it has two characters or more, and the human translation holds it."""
     rows = [json.loads(line) for line in (DATA / f"gold/ntrex/{SPLIT}.jsonl").read_text("utf-8").splitlines()]
     targets, human = [], []
-    for own in by_word(rows, lambda row: row["document"]).values():
+    for own in grouped_by(rows, lambda row: row["document"]).values():
         text, at = "\n".join(row["en"] for row in own), 0
         for row in own:
             targets += [Instance("", text, at + start, at + end) for start, end in row["targets"]]

@@ -47,7 +47,7 @@ CREATE TABLE entries (
     glosses text[] NOT NULL,
     synset text NOT NULL
 );
-CREATE INDEX entries_by_word ON entries (word);
+CREATE INDEX entries_grouped ON entries (word);
 CREATE INDEX entries_by_synset ON entries (synset) WHERE synset <> '';
 
 -- The entries whose glosses hold an English lemma.

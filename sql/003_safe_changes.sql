@@ -41,7 +41,7 @@ CREATE TABLE labels (
     token integer NOT NULL,
     earlier text[]  -- its senses before the last change to the word's
 );
-CREATE INDEX labels_by_word ON labels (word);
+CREATE INDEX labels_grouped ON labels (word);
 
 -- The corpus of each of a sense's examples. NULL where it was not recorded.
 ALTER TABLE model_senses ADD example_corpora text[];

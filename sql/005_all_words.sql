@@ -63,5 +63,5 @@ UPDATE model_senses SET translations = coalesce(
     translations);
 
 -- An encoder's vectors for the synsets that it has met, and two rows for its centres.
-CREATE TABLE synset_encoder (identity text PRIMARY KEY);  -- JSON: its name, its revision and a hash of its weights
+CREATE TABLE synset_encoder (identity text PRIMARY KEY);  -- JSON: by role, a name, a revision and a hash of weights
 CREATE TABLE encoded_synsets (synset text PRIMARY KEY, vector real[] NOT NULL);

@@ -150,7 +150,8 @@ def run(workspace, *arguments, status=0, stdin=b"", **changes):
 
 def held(workspace, term="。"):
     """Every passage with the term, as its text and source."""
-    return [(c.left + c.match + c.right, c.source) for c in workspace.contexts(term, limit=None)]
+    found = workspace.contexts(term, limit=None, plain=True)
+    return [(c.left + c.match + c.right, c.source) for c in found if c.match not in c.right]
 
 
 def stored(workspace):

@@ -197,7 +197,7 @@ def test_evaluating_all_words(ready, tmp_path):
     sentences = [
         "A crane/crane/NOUN nests in the reeds of the marsh .",
         "Workers lift/lift/VERB steel with a crane/crane/NOUN .",
-        "The soldiers in the war crane/crane/NOUN their necks .",
+        "The soldiers in war will crane/crane/NOUN their necks .",
     ]
     keys = {"d0.s0.t1": [BIRD, "00000012-n"], "d1.s0.t5": [MACHINE], "d2.s0.t5": [MACHINE]}
     lines = [f"made.{name} {' '.join(KEYS['crane', each] for each in own)}" for name, own in keys.items()]

@@ -2,6 +2,7 @@
 
 import bz2
 import gzip
+import html
 import io
 import json
 import lzma
@@ -69,6 +70,33 @@ SAMPLES = {
     + page("讨论", 1)
     + page(B.replace("起重机", "-{zh-tw:吊車;zh-cn:起重机}-"))
     + "</mediawiki>",
+    "nested.jsonl": "".join(
+        json.dumps({"文件名": "见闻.txt", "段落": [{"行号": 1, "内容": t[:3]}, {"内容": t[3:]}]}) + "\n" for t in (A,)
+    )
+    + json.dumps({"文件名": "工地.txt", "段落": [{"内容": B}]}),
+    "by-id.json": json.dumps({"a1": {"text": A}, "a2": {"text": B}}),
+    "deep.json": json.dumps({"result": {"total": 2, "items": [{"doc": {"zh": t, "en": "Text."}} for t in (A, B)]}}),
+    "sogou.dat": "".join(
+        f"<doc>\n<url>http://example.org/a?b=1&c=2</url>\n<docno>a1</docno>\n<content>{t}</content>\n</doc>\n"
+        for t in (A, B)
+    ),
+    "rows.xml": f'<?xml version="1.0"?>\n<!-- 注 --><rows><row id="1" Body="&lt;p&gt;{A}"/><row Body="{B}"/></rows>',
+    "中文.xml": "<库>"
+    + "".join(f"<篇><日期>2020年1月</日期><正文><![CDATA[<p>{t}</p>]]></正文></篇>" for t in (A, B))
+    + "</库>",
+    "memory.tmx": '<?xml version="1.0"?><!DOCTYPE tmx SYSTEM "tmx14.dtd"><tmx><header/><body>'
+    + "".join(
+        f'<tu><tuv xml:lang="en"><seg>Text.</seg></tuv><tuv xml:lang="ja"><seg>朝の鶴</seg></tuv>'
+        f'<tuv xml:lang="zh-CN"><seg>{t[:5]}<bpt i="1">{{\\b </bpt>{t[5:]}<ept i="1">}}</ept></seg></tuv></tu>'
+        for t in (A, B)
+    )
+    + "</body></tmx>",
+    "words.xml": "<corpus>"
+    + "".join(
+        "<file><p><s>\n" + "".join(f'<w POS="n">{w}</w> ' for w in spaced(t).split()) + "</s></p></file>"
+        for t in (A, B)
+    )
+    + "</corpus>",
     "tagged.txt": f"19980101-01-001-001/m {spaced(A, '/n')}\n\n{spaced(B, '/v')}\n",
     "a.conllu": f"# sent_id = 1\n{conllu(A)}# sent_id = 2\n# text = {B}\n{conllu(B)}",
 }
@@ -77,6 +105,13 @@ ONE_DOCUMENT = {
     "wrapped.txt": "\n".join((A + B)[at : at + 17] for at in range(0, 70, 17)),
     "dirty.txt": f"{A[:9]}\0\0{A[9:]}&nbsp&nbsp;{B[:4]}&#x200b;{B[4:]}",
     "segmented.txt": f"{spaced(A)}\n{spaced(B)}\n",
+    "tei.xml": f"<TEI><body><p><term>{A[:2]}</term>{A[2:5]}<name>{A[5:8]}</name>{A[8:]}</p><p>{B}</p></body></TEI>",
+    "a.srt": f"1\n00:00:01,000 --> 00:00:02,500\n{{\\an8}}<i>{A}</i>\n\n2\n00:00:03,000 --> 00:00:04,000\n{B}\n",
+    "a.vtt": f"WEBVTT\n\nNOTE 注释\n\n开场\n00:01.000 --> 00:02.000 line:0\n<v 甲>{A}\n\n00:03.000 --> 00:04.000\n{B}",
+    "a.ass": "[Script Info]\nTitle: 题\n[V4+ Styles]\nStyle: 默认,黑体,20\n[Events]\n"
+    f"Comment: 0,0:00:01.00,0:00:02.00,默认,,0,0,0,,注\n"
+    f"Dialogue: 0,0:00:01.00,0:00:02.00,默认,,0,0,0,,{{\\fn黑体}}{A}\\N{B}\n",
+    "a.lrc": f"[ti:题]\n[00:01.00]{A}\n[00:02.00][00:09.00]{B}\n",
     "page": f"<!DOCTYPE html><script>var a='脚本'</script><nav>首页</nav><p>{A[:4]}<b>{A[4:8]}</b>{A[8:]}<p>{B}",
 }
 SAVINGS = {
@@ -139,6 +174,8 @@ def test_bad_bytes_are_refused_or_skipped():
         (SAMPLES["array.json"][:-9], "not valid JSON"),
         (SAMPLES["wiki_00"][:-9], "cut short"),
         (SAMPLES["dump.xml"][:-9], "cut short"),
+        (SAMPLES["sogou.dat"][:-19], "cut short"),
+        ('<!DOCTYPE m [<!ENTITY e SYSTEM "file:secret">]><m>&e;</m>', "entities"),
         (f'id,text\n1,"{A}\n2,{B}\n', "quotation mark"),
         (b"%PDF-1.4 \x00\x01", "not plain text"),
         ('[{"a":' + "[" * 100_000, "nested"),
@@ -193,11 +230,72 @@ def test_archives_and_clutter(embedded, tmp_path):
     ]
 
 
-def test_a_wiki_page_of_open_brackets_is_skipped(embedded, tmp_path):
-    (tmp_path / "dump.xml").write_text(f"<mediawiki>{page('{{a|[[b|' * 100_000)}{page(A)}</mediawiki>")
-    with pytest.raises(PartialError, match="brackets open") as caught:
-        embedded.ingest(tmp_path / "dump.xml")
-    assert caught.value.result.passages == 1
+@pytest.mark.parametrize(
+    ("markup", "prose"),
+    [
+        (
+            "港口有{{link-en|起重机|Crane}}（英语：{{lang|en|crane}}），收[[wikt:利息|利息]]。__NOTOC__",
+            "港口有起重机（英语：crane），收利息。",
+        ),
+        ("装-{zh-cn:[[软件|软体程序]];zh-tw:[[軟體|軟體程式]]}-。-{H|zh-cn:甲;zh-tw:乙}-", "装软体程序。"),
+        ("{{nowrap|''[[鹤|{{tsl|en|Crane|-{丹顶鹤}-}}]]''}}{{a}}-{{b|乙}}飞。", "丹顶鹤-飞。"),
+        ("[[File:a.jpg|thumb|[[鹤]]的照片]]鹤（{{IPA-zh|he}}）飞。[[en:Crane]][[分类:鸟]]", "鹤飞。"),
+        (
+            "{{信息框|图={{a|b=[[乙]]}}\n|名=丙\n}}\n== 习性 ==\n* 鹤飞。\n{|\n|表\n{|\n|内\n|}\n|}\n完。",
+            "习性 鹤飞。完。",
+        ),
+        ("鹤<ref name=a/>飞<ref>{{cite|注}}</ref>。<!-- 注 -->见[https://example.org 网站]。", "鹤飞。见网站。"),
+        ("写作<nowiki>[[鹤]]</nowiki>。未完的[[鹤和{{nowrap|鹭]]。", "写作[[鹤]]。未完的鹤和nowrap 鹭。"),
+    ],
+)
+def test_wiki_text_gives_what_a_reader_sees_in_every_wiki_format(markup, prose):
+    assert texts(f"<mediawiki>{page(html.escape(markup))}</mediawiki>") == [prose]
+    assert texts(f'<doc id="1" url="u" title="t">\n{markup}\n</doc>') == [prose]
+    if "\n" not in markup and "<" not in markup:
+        assert texts(json.dumps({"id": 1, "title": "题", "text": markup})) == [prose]
+
+
+@pytest.mark.parametrize("junk", ["{{a|[[b|", "[[a", "<ref>", "<!--", "\n{|", "-{", "[http://", "=", "<a b ", "**a"])
+def test_unclosed_markup_loses_no_later_page_and_takes_linear_time(junk):
+    assert texts(f"<mediawiki>{page(html.escape(junk * 100_000))}{page(A)}</mediawiki>") == [A]
+    assert texts(json.dumps([junk * 100_000, A])) == [A]
+
+
+@pytest.mark.parametrize(
+    ("text", "prose"),
+    [
+        ('港口的<b class="x">起重机</b>停了。<br/>完。<script>var 甲</script>', "港口的起重机停了。完。"),
+        ("港口的&lt;font color=&quot;red&quot;&gt;起重机&lt;/font&gt;", "港口的起重机"),
+        ("[b]港口[/b]的[url=http://a]起重机[/url][img]http://a/b.png[/img]", "港口的起重机"),
+        ("## 港口\n**起重机**见[这里](https://example.org/a)![图](a.png)", "港口 起重机见这里"),
+        *((text, text) for text in ["读<红楼梦>，若a<b and c>d", "王**和李**，138****0000", '矩阵[[1,2]]和{{"甲":1}}']),
+    ],
+)
+def test_markup_inside_text(text, prose):
+    assert texts(json.dumps({"text": text})) == [prose]
+
+
+def test_a_field_may_be_a_path():
+    record = json.dumps({"问": {"句": [A]}, "答": [{"句": B}]})
+    assert texts(record, field="问.句") == [A]
+    assert texts(record, field="答[].句") == texts(record, field="答") == [B]
+    assert texts(f"<d><q>{A}</q><r>{B}</r></d>", field="r") == [B]
+
+
+def test_no_text_in_xml_is_lost_however_large_it_is():
+    record = f"<doc><url>u</url><contenttitle>{A[:2]}</contenttitle><content>{A[3:]}</content></doc>\n"
+    found = texts(f"<all><about>{B}</about>{record * 8000}{B}</all>")
+    assert found == [B, *[f"{A[:2]} {A[3:]}"] * 8000, B]
+
+
+def test_only_the_needed_parquet_columns_are_read():
+    rows = [{"段落": [{"内容": t}], "embedding": [0.5] * 99, "picture": b"x" * 99, "year": 2020} for t in (A, B)]
+    pyarrow.parquet.write_table(pyarrow.Table.from_pylist(rows), file := io.BytesIO())
+    data, group = bytearray(file.getvalue()), pyarrow.parquet.ParquetFile(file).metadata.row_group(0)
+    for column in map(group.column, (1, 2)):  # damaged, so that reading them would fail
+        start = column.dictionary_page_offset
+        data[start : start + column.total_compressed_size] = b"\xff" * column.total_compressed_size
+    assert texts(bytes(data)) == [A, B]
 
 
 def test_archives_nested_too_deep(embedded, tmp_path):

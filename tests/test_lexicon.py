@@ -137,3 +137,14 @@ def test_without_wordnet_proposals_come_from_the_dictionary_and_say_so(workspace
         "起重机": "00000022-n",
     }
     assert "topicsig lexicon download" in workspace.progress.warnings[-1]
+
+
+def test_ecdict_keeps_a_word_that_is_also_a_form_of_another(embedded, tmp_path):
+    (path := tmp_path / "ecdict.csv").write_text(
+        "word,phonetic,definition,translation,pos,collins,oxford,tag,bnc,frq,exchange\n"
+        'bunting,,,"n. 彩旗布\\nv. 轻击球",,,,,0,0,0:bunt/1:i\n'
+        'flags,,,"n. 彩旗布（flag的复数）",,,,,0,0,0:flag/1:s\n',
+        "utf-8",
+    )
+    embedded.import_lexicon(path)
+    assert [entry.glosses for word in ("彩旗布", "轻击球") for entry in embedded.lookup(word)] == [["bunting"]]

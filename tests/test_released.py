@@ -12,8 +12,9 @@ import samples
 from conftest import fresh, stored
 
 import topicsig
-from topicsig import Sense, TrainingError
+from topicsig import Filters, Sense, TrainingError
 from topicsig.index import Passage
+from topicsig.language.chinese import segment
 
 ARCHIVE = zipfile.ZipFile(Path(__file__).with_name("released") / "ce6598a.zip")
 EXPECTED = json.loads(ARCHIVE.read("expected.json"))
@@ -63,7 +64,7 @@ def outline(answers):
 def test_all_that_was_stored_is_there(released):
     assert released.status().healthy
     assert plain(released.corpora()) == EXPECTED["corpora"]
-    assert plain(context[:3] for context in released.contexts("鹤", limit=None)) == EXPECTED["contexts"]
+    assert plain(context[:3] for context in released.contexts("鹤", limit=None, plain=True)) == EXPECTED["contexts"]
     for rows, name in ([sense._asdict() for sense in released.senses()], "senses"), (released.models(), "models"):
         assert [{key: row[key] for key in EXPECTED[name][0]} for row in rows] == EXPECTED[name]
     assert plain(released.signature("bank")) == EXPECTED["signature"]
@@ -88,6 +89,17 @@ def test_work_goes_on_in_it(workspace, corpus_file):
         workspace.learn(samples.chinese_examples(each=2))
     workspace.remove_corpus("news")
     assert next(workspace.disambiguate("The crane flew over the marsh.", explain=True)).source.startswith("text:")
+
+
+def test_its_index_takes_fields_and_is_measured(workspace, tmp_path):
+    restore(workspace)
+    before = workspace.count_contexts("鹤")[0]
+    words = sum(len(segment(text)) for text in samples.documents())
+    assert workspace.count_contexts("鹤", filters=Filters(["news"]))[0].per_million == round(60e6 / words, 2)
+    (path := tmp_path / "a.jsonl").write_text('{"text": "一只鹤。", "year": 2020}', "utf-8")
+    workspace.ingest(path, "news")
+    assert [c.fields for c in workspace.contexts("鹤", filters=Filters(where="year>2000"))] == [{"year": 2020}]
+    assert [count.count for count in workspace.count_contexts("鹤", by="year")] == [1, before.count]
 
 
 def test_a_store_of_format_1_opens_and_trains(workspace):

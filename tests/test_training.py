@@ -186,7 +186,7 @@ def test_the_concordance_of_one_sense_of_a_chinese_word(workspace):
     assert {c.left + c.match + c.right for c in workspace.contexts("運動", sense="sport")} == {
         e.text for e in examples[:6]
     }
-    counts = [count[1:] for count in workspace.count_contexts("运动", by_sense=True)]
+    counts = [count[1:4] for count in workspace.count_contexts("运动", by_sense=True)]
     assert counts == [("sport", "first", 6), ("movement", "first", 2), ("movement", "second", 4)]
 
 
@@ -247,5 +247,5 @@ def test_first_order_weights_on_paper():
     bilingual = BilingualSpace(
         Space(["甲", "乙"], np.array([5, 5]), np.eye(2), 10), np.eye(2), ["a", "b"], sparse.eye_array(2).tocsr()
     )
-    topic = Topic([], sparse.csr_array([[1.0, 0]] * 4), np.full(4, 0.1), np.zeros(2), np.zeros(4), 4)
+    topic = Topic([], sparse.csr_array([[1.0, 0]] * 4), np.full(4, 0.1), np.zeros(2), 4)
     assert np.exp(topical.first_order([topic], bilingual, 4)[:, 0]) == pytest.approx([(4 + 2) / 8 / 0.5, 2 / 8 / 0.5])

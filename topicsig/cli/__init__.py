@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import typer
 
-from topicsig.cli import corpus, labels, lexicon, models, scoring, serving
+from topicsig.cli import concordance, corpus, labels, lexicon, models, scoring, serving
 from topicsig.cli.output import complain
 from topicsig.errors import PartialError, TopicsigError, UsageError
 from topicsig.support.processes import collect_garbage_rarely
@@ -26,7 +26,8 @@ COMMANDS: list[Callable[..., None]] = [
     corpus.ingest,
     corpus.status,
     corpus.repair,
-    corpus.contexts,
+    concordance.contexts,
+    concordance.collocations,
     corpus.harvest,
     models.train,
     models.learn,

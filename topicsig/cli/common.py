@@ -25,6 +25,7 @@ def argument(help: str, metavar: str | None = None) -> Any:
 Json = Annotated[bool, option("Print JSON Lines.", "--json")]
 Csv = Annotated[bool, option("Print CSV.", "--csv")]
 Encoding = Annotated[str | None, option("The files' encoding, where it is not found rightly.", metavar="E")]
+Field = Annotated[str | None, option("The column, field or path that holds each record's text.", metavar="NAME")]
 Method = Annotated[str | None, option("Use the models of this method, not those in use.", metavar="M")]
 Word = Annotated[str, argument("An English word or phrase, or a Chinese word.", "WORD")]
 SenseName = Annotated[str | None, option("Only this sense.", "--sense", metavar="S")]

@@ -1,24 +1,10 @@
 """Commands on corpora."""
 
-import shutil
 from collections.abc import Iterable
 from typing import Annotated
 
-from topicsig.cli.common import (
-    Csv,
-    Encoding,
-    Json,
-    Method,
-    SenseName,
-    Workers,
-    Yes,
-    argument,
-    confirm,
-    option,
-    report,
-    workspace,
-)
-from topicsig.cli.output import clip, complain, or_note, pad, print_table, safe, show
+from topicsig.cli.common import Encoding, Field, Json, Workers, Yes, argument, confirm, option, report, workspace
+from topicsig.cli.output import complain, print_table, show
 from topicsig.errors import PartialError
 from topicsig.files.output import Row
 
@@ -28,14 +14,9 @@ def ingest(
     corpus: Annotated[str, option("The corpus to add to.", metavar="NAME")] = "main",
     encoding: Encoding = None,
     format: Annotated[
-        str | None,
-        option(
-            "Where it is not recognised rightly: text, lines, jsonl, json, csv, tsv, parquet, wikiextractor, "
-            "mediawiki, gigaword, html, segmented, tagged or conllu.",
-            metavar="F",
-        ),
+        str | None, option("Where it is not recognised rightly, such as lines. A wrong name lists all.", metavar="F")
     ] = None,
-    field: Annotated[str | None, option("The column or field that holds the text.", metavar="NAME")] = None,
+    field: Field = None,
     skip_bad_bytes: Annotated[bool, option("Take the sound passages of a damaged file.", "--skip-bad-bytes")] = False,
     replace: Annotated[
         bool, option("Take a changed file even if it now gives less text, or none.", "--replace")
@@ -104,62 +85,6 @@ def repair(
     """Read again the files whose passages the index has lost."""
     with workspace() as opened:
         report(lambda: opened.repair(drop_unknown=drop_unknown, accept_loss=accept_loss), json)
-
-
-def print_concordance(rows: Iterable[Row]) -> None:
-    side = max(12, (shutil.get_terminal_size((110, 0)).columns - 38) // 2)
-    sense = None
-    for row in rows:
-        if row["sense"] != sense:
-            print(f"{'' if sense is None else chr(10)}{safe(sense := row['sense'])}")
-        left, right = (
-            clip(safe(row["left"]), side, keep_end=True),
-            clip(safe(f"{row['match']} {row['right']}"), side + 8),
-        )
-        source = safe(row["source"]).rpartition("/")[2]
-        print(pad(left, side, right=True), pad(right, side + 8), clip(source, 27, keep_end=True))
-        if row["gloss"]:
-            print(f"    {safe(row['gloss'])}")
-
-
-def contexts(
-    term: Annotated[str, argument("A Chinese term in either script, or an English word with senses.", "TERM")],
-    sense: SenseName = None,
-    corpus: Annotated[list[str] | None, option("Only this corpus. Repeat for several.", metavar="NAME")] = None,
-    limit: Annotated[int, option("Passages to show, for each sense. 0 is all.", min=0, max=2**40, metavar="N")] = 20,
-    count: Annotated[bool, option("Only count the passages.", "--count")] = False,
-    by_sense: Annotated[bool, option("Count each sense, corpus by corpus.", "--by-sense")] = False,
-    compounds: Annotated[bool, option("Also find longer words that hold the term.", "--compounds")] = False,
-    near: Annotated[list[str] | None, option("Require this word nearby. Repeats.", metavar="WORD")] = None,
-    without: Annotated[list[str] | None, option("Exclude this word nearby. Repeats.", metavar="WORD")] = None,
-    window: Annotated[int, option("How near, in words.", min=1, metavar="N")] = 10,
-    tag: Annotated[
-        str | None, option("Only words whose part of speech starts so, such as n or v.", metavar="T")
-    ] = None,
-    seed: Annotated[int | None, option("Draw another sample.", metavar="N")] = None,
-    gloss: Annotated[bool, option("Add a word-by-word English gloss.", "--gloss")] = False,
-    method: Method = None,
-    json: Json = False,
-    csv: Csv = False,
-) -> None:
-    """Show a concordance: a line for each passage that holds the term.
-
-    Example: topicsig contexts 鹤 --compounds --near 湿地 --gloss
-    """
-    from topicsig.corpus.contexts import Filters
-
-    filters = Filters(corpus or (), compounds, near or (), without or (), window, tag, seed)
-    with workspace() as opened:
-        if count or by_sense:
-            show(opened.count_contexts(term, sense=sense, by_sense=by_sense, filters=filters, method=method), json, csv)
-        else:
-            found = opened.contexts(term, sense=sense, limit=limit, gloss=gloss, filters=filters, method=method)
-            show(
-                or_note(found, "No passage matches. --compounds also looks inside longer words."),
-                json,
-                csv,
-                print_concordance,
-            )
 
 
 def harvest(

@@ -10,6 +10,7 @@ from topicsig.cli.common import (
     Csv,
     Encoders,
     Encoding,
+    Field,
     Json,
     Key,
     Method,
@@ -144,13 +145,24 @@ def signature(
             show(sets, json, csv, lambda rows: print_table(rows, ["sense", "concepts"]))
 
 
+_AROUND = 30  # characters of a passage on each side of its translation
 _SHOWN = (
     "file id start end form pos sense confidence translation translations gloss note evidence passage sentence".split()
 )
 
 
+def _with_marked_passage(row: Row) -> Row:
+    if not row["passage_span"]:
+        return row
+    text, (start, end) = row["passage"], row["passage_span"]
+    return {
+        **row,
+        "passage": f"{text[max(0, start - _AROUND) : start]}【{text[start:end]}】{text[end : end + _AROUND]}",
+    }
+
+
 def print_answers(rows: Iterable[Row]) -> None:
-    print_table(rows, _SHOWN)
+    print_table(map(_with_marked_passage, rows), _SHOWN)
 
 
 def disambiguate(
@@ -161,7 +173,7 @@ def disambiguate(
         list[str] | None,
         option("Tag this file or folder: text of any size, JSON, CSV or Parquet. Repeats.", metavar="PATH"),
     ] = None,
-    field: Annotated[str | None, option("The column or field that holds each record's text.", metavar="NAME")] = None,
+    field: Field = None,
     all: All = False,
     coarse: Annotated[bool, option("With --all: groups of senses that Chinese translates alike.", "--coarse")] = False,
     method: Method = None,

@@ -4,7 +4,7 @@ import os
 from typing import Annotated
 
 from topicsig.cli.common import Json, option, workspace
-from topicsig.cli.corpus import print_concordance
+from topicsig.cli.concordance import print_concordance
 from topicsig.cli.lexicon import print_senses
 from topicsig.cli.output import TerminalProgress, complain, print_table, show
 from topicsig.support import extras

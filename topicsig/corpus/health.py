@@ -77,6 +77,7 @@ def accept_loss(corpora: Corpora, corpus: Corpus, found: Differences) -> None:
     with corpora.database.transaction(write=True):
         for source in found.lost.values():
             source.passages, source.fingerprint, source.opening = found.held.get(source.id, 0), None, None
+            source.words = None
             source.documents = min(source.documents, source.passages)
         corpora.save(found.lost.values(), "whole")
         files = {file: found.lost[n] for file, n in corpora.files(corpus).items() if n in found.lost}

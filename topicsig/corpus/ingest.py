@@ -27,6 +27,7 @@ BATCH_CHARACTERS = 2_000_000
 _BATCH_ITEMS = 10_000
 CHECKPOINT_SECONDS = 2.0
 _PROBLEMS_PER_FILE = 5
+_MOST_FIELDS = 1000  # that a file is known to have
 
 
 @dataclass
@@ -50,7 +51,8 @@ class Ingest:
         with corpora.database.transaction():
             sources, self._swap = corpora.sources(corpus), Swap(corpora, index, corpus, lost, replace)
         self._known = {source.digest: source for source in sources.values() if source.state == "loading"}
-        self._known |= {file.digest: sources[n] for file, n in self._swap.stored.items() if n not in lost}
+        sound = {number for number, source in sources.items() if number not in lost and not source.is_outdated}
+        self._known |= {file.digest: sources[n] for file, n in self._swap.stored.items() if n in sound}
         self._skipped = self._unchanged = 0
         self._problems: list[str] = []
         self._batch = _Batch()
@@ -173,6 +175,10 @@ class Ingest:
         if source.fingerprint is not None:
             source.fingerprint = (source.fingerprint + outcome.fingerprint) % FINGERPRINTS
             source.opening = source.opening or outcome.opening
+        source.words = (source.words or 0) + outcome.words
+        if outcome.field_kinds:
+            source.fields_hash = ((source.fields_hash or 0) + outcome.fields_hash) % FINGERPRINTS
+            source.field_kinds = sorted(outcome.field_kinds.union(source.field_kinds or ()))[:_MOST_FIELDS]
         added = IngestReport(taken, outcome.passages, not (taken or document.continued), 0, outcome.garbled)
         self._added[source] = self._added.get(source, IngestReport()).plus(added)
 

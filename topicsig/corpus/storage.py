@@ -2,10 +2,12 @@
 
 import secrets
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, fields
+from contextlib import suppress
+from dataclasses import dataclass, field, fields
+from operator import attrgetter
 from typing import Any, NamedTuple
 
-from topicsig.errors import NotFoundError, UsageError
+from topicsig.errors import NotFoundError, StackError, UsageError
 from topicsig.index import Index, Scope
 from topicsig.language import chinese
 from topicsig.language.chinese.words import DEFAULT_SEGMENTER, SEGMENTERS
@@ -48,9 +50,19 @@ class Source:
     faults: int = 0
     fingerprint: int | None = 0
     opening: str | None = ""
+    words: int | None = 0
+    fields_hash: int | None = 0
+    field_kinds: list[str] | None = field(default_factory=list)
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether it was read before documents had fields, and so its file is worth reading again."""
+        return self.fields_hash is None
 
 
-_SOURCES = f"SELECT {', '.join(field.name for field in fields(Source))} FROM sources WHERE corpus = ?"
+_COLUMNS = [column.name for column in fields(Source)]
+_SOURCES = f"SELECT {', '.join(_COLUMNS)} FROM sources WHERE corpus = ?"
+_COUNTS = _COLUMNS[_COLUMNS.index("pieces") :]
 _FILES = "SELECT path, origin, options, digest, source FROM files WHERE corpus = ?"
 
 
@@ -103,6 +115,21 @@ class Corpora:
         """The passages of each whole source."""
         return dict(self.database.query("SELECT id, passages FROM sources WHERE state = 'whole'"))
 
+    def words(self, corpus: Corpus, index: Index) -> int:
+        """The size of all its passages."""
+        for source in (unmeasured := self._sources(corpus, "state = 'whole' AND words IS NULL").values()):
+            source.words = sum(passage.size for passage in index.read(corpus.index_name, source.id))
+        query = "SELECT coalesce(sum(words), 0) FROM sources WHERE corpus = ? AND state = 'whole'"
+        total = int(self.database.query(query, corpus.name)[0][0]) + sum(source.words or 0 for source in unmeasured)
+        if unmeasured:
+            with suppress(StackError):  # a read-only workspace is measured each time
+                self.save(unmeasured, "whole")
+        return total
+
+    def field_kinds(self, corpora: Sequence[Corpus]) -> set[str]:
+        query = "SELECT DISTINCT field_kinds FROM sources WHERE state = 'whole' AND corpus IN (?*)"
+        return {kind for (kinds,) in self.database.query(query, [c.name for c in corpora]) for kind in kinds or ()}
+
     def locations(self, sources: Iterable[int]) -> dict[int, tuple[str, str]]:
         """The corpus of each source, and a file that has its content."""
         query = "SELECT source, corpus, path FROM files WHERE source IN (?*)"
@@ -133,6 +160,10 @@ class Corpora:
             rows = self.database.query(f"{_FILES} AND path IN (?*)", corpus.name, list(paths))
         return {File(*row[:4]): row[4] for row in rows}
 
+    def files_of(self, source: int) -> list[File]:
+        query = "SELECT path, origin, options, digest FROM files WHERE source = ?"
+        return list(map(File._make, self.database.query(query, source)))
+
     def check_present(self, corpus: Corpus) -> None:
         if corpus not in self.select():
             raise NotFoundError(f"The corpus {corpus.name!r} was removed during this ingest. Run it again.")
@@ -148,8 +179,8 @@ class Corpora:
             ids |= {source.digest: source.id for source in sources if source.id}
             new = [source for source in sources if source.digest not in ids]
             ids.update(zip((s.digest for s in new), self.database.take_ids("sources", len(new)), strict=True))
-            rows = ((ids[s.digest], corpus.name, s.digest, s.path, "loading", 0, 0, 0, 0, 0, "", 0) for s in new)
-            self.database.insert("sources", rows)
+            empty: tuple[Any, ...] = "loading", 0, 0, 0, 0, 0, "", 0, 0, 0, []
+            self.database.insert("sources", ((ids[s.digest], corpus.name, s.digest, s.path, *empty) for s in new))
             self.database.query("UPDATE sources SET writers = writers + 1 WHERE id IN (?*)", list(ids.values()))
         for source in sources:
             source.id = ids[source.digest]
@@ -163,9 +194,8 @@ class Corpora:
         """Record the counts of those of the sources that are still in this state."""
         with self.database.transaction(write=True):
             self.database.execute_many(
-                "UPDATE sources SET pieces = ?, documents = ?, passages = ?, faults = ?, fingerprint = ?, opening = ? "
-                "WHERE id = ? AND state = ?",
-                ((s.pieces, s.documents, s.passages, s.faults, s.fingerprint, s.opening, s.id, state) for s in sources),
+                f"UPDATE sources SET {', '.join(f'{name} = ?' for name in _COUNTS)} WHERE id = ? AND state = ?",
+                ((*attrgetter(*_COUNTS)(source), source.id, state) for source in sources),
             )
 
     def link(self, corpus: Corpus, files: dict[File, int], gone: Iterable[str], finished: Iterable[int] = ()) -> None:

@@ -36,6 +36,11 @@ class Verdicts(NamedTuple):
     problems: list[str]
 
 
+def _has_better_fields(new: Source, twin: Source, own: int) -> bool:
+    """Whether it should take the place of a source with the same text. `own` is the id of its file's last source."""
+    return new.fields_hash != twin.fields_hash and (twin.id == own or not twin.fields_hash)
+
+
 class Swap:
     def __init__(
         self, corpora: Corpora, index: Index, corpus: Corpus, lost: Mapping[int, Source], replace: bool
@@ -73,10 +78,17 @@ class Swap:
                         "To take it as it is now, add --replace."
                     )
                     continue
+                same_text = False
                 if source.state == "loading" and source.passages:
-                    source = by_fingerprint.setdefault(source.fingerprint, source)
-                    self._twins[number] = source.id
-                if source.id == version.source.id and version.source.state == "loading" and version.source not in shown:
+                    twin = by_fingerprint.setdefault(source.fingerprint, source)
+                    if same_text := _has_better_fields(source, twin, old_id):
+                        moved += self._take_over(twin.id, source.id, links)
+                        twin = by_fingerprint[source.fingerprint] = source
+                    elif sources[old_id].is_outdated and old_file.digest == file.digest:
+                        moved += self._take_over(old_id, twin.id, links)
+                    source, self._twins[number] = twin, twin.id
+                is_new = source.id == version.source.id and version.source.state == "loading"
+                if is_new and version.source not in shown and (source.fields_hash or not same_text):
                     shown.add(version.source)
                     links |= {each.path: (each, source.id) for each in self._mended(source) if each.path not in links}
                     moved += self._extended(source)
@@ -87,6 +99,15 @@ class Swap:
             corpora.link(corpus, dict(links.values()), moved, (source.id for source in new))
             corpora.abandon_older(corpus, new, running)
         return Verdicts(shown, unchanged, problems)
+
+    def _take_over(self, old: int, new: int, links: dict[str, tuple[File, int]]) -> list[str]:
+        """Give the new source all the files of the old. Returns those of their paths that are no longer on disk."""
+        links |= {file.path: (file, new) for file in self._corpora.files_of(old) if file.path not in links}
+        links |= {path: (file, new) for path, (file, source) in links.items() if source == old}
+        self._twins |= {number: new for number, twin in self._twins.items() if twin == old} | {old: new}
+        for path in (gone := self._vanished.pop(old, [])):
+            links.pop(path, None)
+        return gone
 
     def _texts(self, source: Source) -> Iterator[str]:
         return (passage.words for passage in self._index.read(self._corpus.index_name, source.id))

@@ -5,10 +5,12 @@ from functools import partial
 from itertools import chain, islice
 from typing import NamedTuple
 
+from xxhash import xxh3_64_intdigest
+
 from topicsig.corpus.documents import Document
 from topicsig.corpus.passages import analyse, fingerprint, opening
 from topicsig.corpus.storage import Corpus
-from topicsig.index import Index, open_index
+from topicsig.index import Index, Passage, facets, open_index
 from topicsig.settings import Settings
 from topicsig.support.processes import Ticket, enough_workers, in_order
 
@@ -20,15 +22,25 @@ class Outcome(NamedTuple):
     garbled: int
     fingerprint: int
     opening: str
+    words: int
+    fields_hash: int
+    field_kinds: set[str]
 
 
 def _index_documents(index: Index, corpus: Corpus, job: Job) -> list[Outcome]:
     analyses = analyse(job, corpus.segmenter)
     if passages := [passage for each in analyses for passage in each.passages]:
         index.add(corpus.index_name, passages)
-    return [
-        Outcome(len(own), garbled, fingerprint(own), opening(own[0].words) if own else "") for own, garbled in analyses
-    ]
+    return [_outcome(*analysis) for analysis in analyses]
+
+
+def _outcome(passages: list[Passage], garbled: int) -> Outcome:
+    if not passages:
+        return Outcome(0, garbled, 0, "", 0, 0, set())
+    first, size = passages[0], sum(passage.size for passage in passages)
+    described = xxh3_64_intdigest(first.fields.encode(), first.key) if first.fields else 0
+    kinds = set(map(facets.kind_of, facets.of_fields(first.fields)))
+    return Outcome(len(passages), garbled, fingerprint(passages), opening(first.words), size, described, kinds)
 
 
 def _worker(settings: Settings, corpus: Corpus) -> Callable[[Job], list[Outcome]]:

@@ -14,7 +14,7 @@ from topicsig.evaluation.scores import Judged
 from topicsig.files.folders import is_named_file
 from topicsig.files.text import Location, open_text
 from topicsig.language.classes import CLASSES, PARTS_OF_SPEECH, class_of
-from topicsig.support.grouping import by_word
+from topicsig.support.grouping import grouped_by
 from topicsig.text.occurrences import Instance
 
 _SURE = 0.9
@@ -97,9 +97,9 @@ class AllWordsEvaluation(Evaluation):
 
     def rows(self) -> list[dict[str, Any]]:
         """A row for each part of speech and each source, and then one for `ALL`."""
-        by_pos = by_word(self.judged, lambda judged: judged.instance.pos)
+        by_pos = grouped_by(self.judged, lambda judged: judged.instance.pos)
         groups = {pos: by_pos[pos] for pos in PARTS_OF_SPEECH if pos in by_pos}
-        groups |= by_word(self.judged, lambda judged: _source(judged.instance))
+        groups |= grouped_by(self.judged, lambda judged: _source(judged.instance))
         sure = [judged.credit for judged in self.judged if judged.answer and judged.confidence > _SURE]
         overall = self._row("ALL", self.judged) | {
             "calibration_error": scores.calibration_error(self.judged),

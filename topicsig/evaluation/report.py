@@ -10,7 +10,7 @@ from topicsig.evaluation.keys import answer_lines, is_answer_file
 from topicsig.evaluation.scores import Comparison, Judged
 from topicsig.files.output import Kind, replacing
 from topicsig.files.text import Location
-from topicsig.support.grouping import by_word
+from topicsig.support.grouping import grouped_by
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Evaluation:
 
     def rows(self) -> list[dict[str, Any]]:
         """A row for each word in each part of speech, and then one for `ALL`."""
-        groups = by_word(self.judged, lambda judged: f"{judged.instance.word}\0{judged.instance.pos}")
+        groups = grouped_by(self.judged, lambda judged: f"{judged.instance.word}\0{judged.instance.pos}")
         seed = self.settings["seed"]
         rows: list[dict[str, Any]] = [
             scores.score(word, [group], seed)._asdict() | {"pos": pos or None, "settings": self.models.get(word, {})}

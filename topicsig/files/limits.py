@@ -7,3 +7,5 @@ ARCHIVE_DEPTH = 3
 ARCHIVE_MEMBERS = 2_000_000
 EXPANSION = 200
 FREE_EXPANSION_BYTES = 256_000_000  # the ratio counts only above this size
+FIELDS = 50  # that a document keeps, and values of one field
+FIELD_CHARACTERS = 300

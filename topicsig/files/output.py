@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import os
 import re
 import secrets
@@ -88,6 +89,8 @@ def write_csv(rows: Iterable[Row], stream: IO[str], separator: str = ",", clean:
     """Rows under a header. A cell that a spreadsheet would run as a formula gets an apostrophe."""
 
     def convert(cell: Any) -> str:
+        if isinstance(cell, dict) or (isinstance(cell, list) and cell and isinstance(cell[0], dict)):
+            cell = json.dumps(cell, ensure_ascii=False)
         if not isinstance(cell, str | list | tuple):
             return "" if cell is None else str(cell)
         text = clean(cell if isinstance(cell, str) else " ".join(map(str, cell)))

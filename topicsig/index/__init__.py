@@ -1,9 +1,9 @@
 """The context index: passages, found by their words."""
 
-from topicsig.index.base import IDS_PER_SOURCE, KEYS, Clauses, Index, Passage, Scope
+from topicsig.index.base import IDS_PER_SOURCE, KEYS, Clauses, Condition, Index, Passage, Scope
 from topicsig.settings import Settings
 
-__all__ = ["IDS_PER_SOURCE", "KEYS", "Clauses", "Index", "Passage", "Scope", "open_index"]
+__all__ = ["IDS_PER_SOURCE", "KEYS", "Clauses", "Condition", "Index", "Passage", "Scope", "open_index"]
 
 
 def open_index(settings: Settings) -> Index:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Protocol, TypeAlias
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 KEYS = 1 << 63
 IDS_PER_SOURCE = 1 << 32
 
@@ -14,6 +14,7 @@ class Passage(NamedTuple):
     document: str
     words: str  # normalised, with spaces between them
     original: str | None  # None where the words, joined, are the original
+    fields: str | None = None  # its document's, as a JSON object
 
     @property
     def source(self) -> int:
@@ -23,12 +24,22 @@ class Passage(NamedTuple):
     def text(self) -> str:
         return self.original or self.words.replace(" ", "")
 
+    @property
+    def size(self) -> int:
+        """In words, punctuation included."""
+        return self.words.count(" ") + 1
+
+
+Condition: TypeAlias = Sequence[tuple[str, str]]
+"""A passage meets it when one of its facets lies in one of these ranges, whose upper ends are left out."""
+
 
 class Scope(NamedTuple):
     """Where to look: one index for each corpus, less the sources that are not yet, or no longer, whole."""
 
     indexes: Sequence[str]
     hidden: Sequence[int] = ()
+    where: Sequence[Condition] = ()
 
 
 Clauses: TypeAlias = Sequence[Sequence[str]]
@@ -67,11 +78,26 @@ class Index(Protocol):
 
     def count(self, scope: Scope, clauses: Clauses = ()) -> int: ...
 
+    def count_each(self, scope: Scope, words: Sequence[str]) -> list[int]:
+        """The passages that hold each word."""
+
+    def words(self, scope: Scope) -> int:
+        """The size of all the passages of a scope that has conditions."""
+
+    def words_by_facet(self, scope: Scope, low: str, high: str) -> dict[str, int]:
+        """For each facet in a range, the size of all the passages that have it."""
+
     def sizes(self, name: str) -> dict[int, int]:
         """The number of passages of each source that has any."""
 
     def read(self, name: str, source: int) -> Iterator[Passage]:
         """A source's passages, in their order."""
+
+    def get(self, scope: Scope, ids: Sequence[int]) -> list[Passage]:
+        """Those of these passages that exist, in any order."""
+
+    def matches(self, scope: Scope, clauses: Clauses) -> Iterator[Passage]:
+        """All of them, in any order."""
 
     def search(self, scope: Scope, clauses: Clauses, expected: int, start: int = 0) -> Iterator[Passage]:
         """All matches whose key is at least `start`, by key and then id. About `expected` will be read."""

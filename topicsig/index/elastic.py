@@ -1,13 +1,16 @@
 """The index on Elasticsearch: one index for each corpus, always reached through its alias."""
 
 import heapq
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import takewhile
 from typing import Any
 
 import orjson
 
 from topicsig.errors import StackError
+from topicsig.index import facets
 from topicsig.index.base import FORMAT_VERSION, IDS_PER_SOURCE, Clauses, Passage, Scope, id_range
 from topicsig.index.elastic_client import Client, Refused
 from topicsig.settings import Settings
@@ -16,6 +19,7 @@ from topicsig.support.grouping import batches
 
 _PAGE = 10_000  # the default `index.max_result_window`
 _SOURCES_PER_QUERY = 500  # a query may be limited to 1,024 clauses
+_SIZE = {"size": {"sum": {"field": "size"}}}
 _INDEXES_PER_REQUEST = 40  # a request line is limited to 4 kB
 _MAPPING = {
     "dynamic": "strict",
@@ -26,8 +30,23 @@ _MAPPING = {
         "document": {"type": "object", "enabled": False},
         "words": {"type": "text", "analyzer": "whitespace", "index_options": "docs", "norms": False},
         "original": {"type": "object", "enabled": False},
+        "fields": {"type": "object", "enabled": False},
+        "facets": {"type": "keyword"},
+        "size": {"type": "integer", "index": False},
     },
 }
+
+
+def _action(passage: Passage) -> bytes:
+    id, key, document, words, original, fields = passage
+    body: dict[str, Any] = {"id": id, "key": key, "document": document, "words": words, "original": original}
+    if fields:
+        body |= {"fields": fields, "facets": list(facets.of_fields(fields)), "size": passage.size}
+    return b'{"index":{"_id":"%d"}}\n%b\n' % (id, orjson.dumps(body))
+
+
+def _passage(hit: Any) -> Passage:
+    return Passage._make(map(hit["_source"].get, Passage._fields))
 
 
 def _sources(sources: Sequence[int]) -> list[dict[str, Any]]:
@@ -46,6 +65,9 @@ def _queries(scope: Scope, clauses: Clauses, **keys: int) -> Iterator[tuple[list
     filters: list[dict[str, Any]] = [
         {"term": {"words": clause[0]}} if len(clause) == 1 else {"terms": {"words": clause}} for clause in clauses
     ]
+    for condition in scope.where:
+        ranges = [{"range": {"facets": {"gte": low, "lt": high}}} for low, high in condition]
+        filters.append({"bool": {"should": ranges}} if ranges else {"match_none": {}})
     if keys:
         filters.append({"range": {"key": keys}})
     groups = list(batches(_sources(scope.hidden), _SOURCES_PER_QUERY)) or [[]]
@@ -62,6 +84,7 @@ class ElasticIndex:
         self._client = Client(settings)
         # A workspace's name holds no dot, so one prefix is never the start of another.
         self._prefix = f"{settings.workspace}."
+        self._take_fields: set[str] = set()  # the indexes that are known to
 
     def _path(self, *names: str) -> str:
         return "/" + ",".join(self._prefix + name for name in names)
@@ -105,8 +128,12 @@ class ElasticIndex:
         self._client.request("DELETE", self._path(name) + ".data", ignore_unavailable=True)
 
     def add(self, name: str, passages: Sequence[Passage]) -> None:
-        actions = [b'{"index":{"_id":"%d"}}\n%b\n' % (p.id, orjson.dumps(p._asdict())) for p in passages]
-        self._client.bulk(self._prefix + name, actions)
+        if name not in self._take_fields and any(passage.fields for passage in passages):
+            [held] = self._client.request("GET", self._path(name) + "/_mapping").values()
+            if held["mappings"]["_meta"]["topicsig_format"] < FORMAT_VERSION:
+                self._client.request("PUT", self._path(name) + "/_mapping", _MAPPING)
+            self._take_fields.add(name)
+        self._client.bulk(self._prefix + name, list(map(_action, passages)))
 
     def flush(self, name: str) -> None:
         if self._client.request("POST", self._path(name) + "/_refresh")["_shards"]["failed"]:
@@ -127,20 +154,56 @@ class ElasticIndex:
             for names, query in _queries(scope, clauses)
         )
 
+    def count_each(self, scope: Scope, words: Sequence[str]) -> list[int]:
+        each, counts = {"filters": {"filters": [{"term": {"words": word}} for word in words]}}, [0] * len(words)
+        for names, query in _queries(scope, ()) if words else ():
+            for number, bucket in enumerate(self._aggregate(names, query, each)["buckets"]):
+                counts[number] += bucket["doc_count"]
+        return counts
+
+    def words(self, scope: Scope) -> int:
+        return int(sum(self._aggregate(*request, _SIZE["size"])["value"] for request in _queries(scope, ())))
+
+    def words_by_facet(self, scope: Scope, low: str, high: str) -> dict[str, int]:
+        sizes, by = Counter[str](), {"terms": {"field": "facets"}}
+        for names, query in _queries(scope._replace(where=[*scope.where, [(low, high)]]), ()):
+            for bucket in takewhile(lambda b: b["key"]["by"] < high, self._buckets(names, query, by, low, _SIZE)):
+                sizes[bucket["key"]["by"]] += int(bucket["size"]["value"])
+        return sizes
+
     def sizes(self, name: str) -> dict[int, int]:
-        by_source = {"source": {"histogram": {"field": "id", "interval": IDS_PER_SOURCE}}}
-        page: dict[str, Any] = {"sources": [by_source], "size": _PAGE}
-        sizes: dict[int, int] = {}
+        buckets = self._buckets([name], {"match_all": {}}, {"histogram": {"field": "id", "interval": IDS_PER_SOURCE}})
+        return {int(bucket["key"]["by"]) // IDS_PER_SOURCE: bucket["doc_count"] for bucket in buckets}
+
+    def _aggregate(self, names: Sequence[str], query: Any, aggregation: Any) -> Any:
+        body = {"query": query, "size": 0, "track_total_hits": False, "aggs": {"it": aggregation}}
+        return self._client.query(self._path(*names) + "/_search", body)["aggregations"]["it"]
+
+    def _buckets(self, names: Sequence[str], query: Any, by: Any, after: str = "", within: Any = None) -> Iterator[Any]:
+        """All of them, in the order of their keys."""
+        page = {"sources": [{"by": by}], "size": _PAGE} | ({"after": {"by": after}} if after else {})
         while True:
-            reply = self._client.query(self._path(name) + "/_search", {"size": 0, "aggs": {"n": {"composite": page}}})
-            found = reply["aggregations"]["n"]
-            sizes |= {int(each["key"]["source"]) // IDS_PER_SOURCE: each["doc_count"] for each in found["buckets"]}
+            found = self._aggregate(names, query, {"composite": page, "aggs": within or {}})
+            yield from found["buckets"]
             if len(found["buckets"]) < _PAGE:
-                return sizes
+                return
             page["after"] = found["after_key"]
 
     def read(self, name: str, source: int) -> Iterator[Passage]:
         return self._sorted([name], _sources([source])[0], ["id"], 100)
+
+    def get(self, scope: Scope, ids: Sequence[int]) -> list[Passage]:
+        return [
+            passage
+            for names, query in _queries(scope, ())
+            for some in batches(ids, _PAGE - 1)
+            for passage in self._sorted(names, {"bool": {"filter": [query, {"terms": {"id": some}}]}}, ["id"], _PAGE)
+        ]
+
+    def matches(self, scope: Scope, clauses: Clauses) -> Iterator[Passage]:
+        for names, query in _queries(scope, clauses):
+            for hits in one_ahead(self._scroll(names, query, True)):
+                yield from map(_passage, hits)
 
     def search(self, scope: Scope, clauses: Clauses, expected: int, start: int = 0) -> Iterator[Passage]:
         queries = _queries(scope, clauses, **({"gte": start} if start else {}))
@@ -152,7 +215,7 @@ class ElasticIndex:
         while True:
             # No `filter_path`: it makes the server parse every passage again.
             hits = self._client.query(self._path(*names) + "/_search", body)["hits"]["hits"]
-            yield from (Passage(**hit["_source"]) for hit in hits)
+            yield from map(_passage, hits)
             if len(hits) < body["size"]:
                 return
             body |= {"search_after": hits[-1]["sort"], "size": min(max(body["size"], 200) * 2, _PAGE)}

@@ -6,11 +6,15 @@ import secrets
 import sqlite3
 import string
 import tempfile
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from itertools import starmap
 from pathlib import Path
+from typing import Any
 
 from topicsig.errors import StackError
+from topicsig.index import facets
 from topicsig.index.base import FORMAT_VERSION, IDS_PER_SOURCE, KEYS, Clauses, Passage, Scope, id_range
 from topicsig.settings import Settings
 from topicsig.support.grouping import batches
@@ -29,7 +33,7 @@ _RARE = 1500  # matches in all
 _FEW = 400  # matches so far
 _WIDE = 10  # words
 _TOKENIZER = "ascii tokenchars '{}'".format(string.punctuation.replace("'", "''"))
-_VISIBLE = f"{{}} / {IDS_PER_SOURCE} NOT IN (SELECT value FROM json_each(:hidden))"
+_MATCHES = "SELECT p.* FROM postings(:match) JOIN passages p ON p.id = postings.rowid"
 _READ = "SELECT * FROM passages WHERE id BETWEEN ? AND ? ORDER BY id"
 _ADVICE = {sqlite3.SQLITE_FULL: "Free some space.", sqlite3.SQLITE_READONLY: "Check its permissions."}
 _DAMAGE = sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_CORRUPT_VTAB, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR
@@ -39,10 +43,16 @@ def _quoted(text: str) -> str:
     return '"' + text.replace('"', '""') + '"'
 
 
+# `size` is the passage's, so that a part of the corpus is measured without reading it.
+_FACETS = (
+    "facets (id INTEGER NOT NULL, facet TEXT NOT NULL, size INTEGER NOT NULL, PRIMARY KEY (id, facet)) WITHOUT ROWID"
+)
 _SCHEMA = f"""
     BEGIN IMMEDIATE;
     CREATE TABLE IF NOT EXISTS passages (
-        id INTEGER PRIMARY KEY, key INTEGER NOT NULL, document TEXT NOT NULL, words TEXT NOT NULL, original TEXT);
+        id INTEGER PRIMARY KEY, key INTEGER NOT NULL, document TEXT NOT NULL, words TEXT NOT NULL, original TEXT,
+        fields TEXT);
+    CREATE TABLE IF NOT EXISTS {_FACETS};
     CREATE VIRTUAL TABLE IF NOT EXISTS postings
         USING fts5(words, content='', detail=none, tokenize={_quoted(_TOKENIZER)});
     INSERT INTO postings (postings, rank) VALUES ('hashsize', 64000000), ('automerge', 16), ('crisismerge', 64);
@@ -53,6 +63,26 @@ _SCHEMA = f"""
 
 def _expression(clauses: Clauses) -> str:
     return " AND ".join("(" + " OR ".join(map(_quoted, clause)) + ")" for clause in clauses)
+
+
+def _within(scope: Scope, id: str) -> tuple[str, dict[str, Any]]:
+    """SQL that tests the passage with this id, and its values."""
+    tests, values = ["TRUE"], dict[str, Any]()
+
+    def bind(value: Any) -> str:
+        values[name := f"v{len(values)}"] = value
+        return f":{name}"
+
+    if scope.hidden:
+        tests.append(f"{id} / {IDS_PER_SOURCE} NOT IN (SELECT value FROM json_each({bind(json.dumps(scope.hidden))}))")
+    for condition in scope.where:
+        ranges = " OR ".join(f"f.facet >= {bind(low)} AND f.facet < {bind(high)}" for low, high in condition)
+        tests.append(f"EXISTS (SELECT 1 FROM facets f WHERE f.id = {id} AND ({ranges or 'FALSE'}))")
+    return " AND ".join(tests), values
+
+
+def _version(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
 
 
 class SQLiteIndex:
@@ -75,7 +105,7 @@ class SQLiteIndex:
         connection = sqlite3.connect(
             address(self._path(name), "rw"), 3600, uri=True, isolation_level=None, check_same_thread=False
         )
-        if connection.execute("PRAGMA user_version").fetchone()[0] > FORMAT_VERSION:
+        if _version(connection) > FORMAT_VERSION:
             connection.close()
             raise StackError(f"The index {self._path(name)} was written by a newer topicsig. Upgrade.")
         return connection
@@ -84,6 +114,8 @@ class SQLiteIndex:
     def _reading(self, name: str) -> Iterator[sqlite3.Connection]:
         with self._errors(name), closing(self._connect(name)) as connection:
             connection.execute("BEGIN")
+            if _version(connection) == 1:
+                connection.execute(f"CREATE TEMP TABLE {_FACETS}")
             yield connection
 
     @contextmanager
@@ -94,6 +126,10 @@ class SQLiteIndex:
                 self._writers[name].executescript("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -64000")
             with self._writers[name] as connection:
                 connection.execute("BEGIN IMMEDIATE")
+                if _version(connection) == 1:
+                    connection.execute("ALTER TABLE passages ADD fields TEXT")
+                    connection.execute(f"CREATE TABLE {_FACETS}")
+                    connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
                 yield connection
 
     def names(self) -> list[str]:
@@ -144,7 +180,7 @@ class SQLiteIndex:
             with self._errors(name):
                 try:
                     with closing(self._connect(name)) as connection:
-                        yield from map(Passage._make, connection.execute(f"{_READ} {order}", id_range(source)))
+                        yield from starmap(Passage, connection.execute(f"{_READ} {order}", id_range(source)))
                     return
                 except sqlite3.DatabaseError as error:
                     if error.sqlite_errorcode not in _DAMAGE:
@@ -161,7 +197,11 @@ class SQLiteIndex:
             select = "SELECT id FROM passages WHERE id IN (SELECT value FROM json_each(?))"
             held = {row[0] for row in connection.execute(select, [json.dumps([p.id for p in passages])])}
             new = sorted(passage for passage in passages if passage.id not in held)
-            connection.executemany("INSERT INTO passages VALUES (?, ?, ?, ?, ?)", new)
+            connection.executemany("INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?)", new)
+            connection.executemany(
+                "INSERT INTO facets VALUES (?, ?, ?)",
+                ((p.id, facet, p.size) for p in new if p.fields for facet in facets.of_fields(p.fields)),
+            )
             connection.execute(
                 f"INSERT INTO postings (rowid, words) SELECT id, {_MARKED} FROM passages "
                 "WHERE id IN (SELECT value FROM json_each(?))",
@@ -180,18 +220,38 @@ class SQLiteIndex:
                 "FROM passages WHERE id BETWEEN ? AND ?",
                 ranges,
             )
-            connection.executemany("DELETE FROM passages WHERE id BETWEEN ? AND ?", ranges)
+            for table in "passages", "facets":
+                connection.executemany(f"DELETE FROM {table} WHERE id BETWEEN ? AND ?", ranges)
+
+    def _rows(self, scope: Scope, query: str, id: str, **values: Any) -> Iterator[Any]:
+        """From each index in turn. The query's `{}` is the test that the passage with that `id` is in the scope."""
+        within, more = _within(scope, id)
+        for name in scope.indexes:
+            with self._reading(name) as connection:
+                yield from connection.execute(query.format(within), values | more)
 
     def count(self, scope: Scope, clauses: Clauses = ()) -> int:
         # FTS5's own table of sizes has a small row for each passage, so it is the quickest to count.
-        rows = "postings(:match)" if clauses else "postings_docsize"
-        query = f"SELECT count(*) FROM {rows} WHERE {_VISIBLE.format('rowid')}"
-        values = {"match": _expression(clauses), "hidden": json.dumps(scope.hidden)}
-        total = 0
-        for name in scope.indexes:
-            with self._reading(name) as connection:
-                total += connection.execute(query, values).fetchone()[0]
-        return total
+        query = f"SELECT count(*) FROM {'postings(:match)' if clauses else 'postings_docsize'} p WHERE {{}}"
+        return sum(count for (count,) in self._rows(scope, query, "p.rowid", match=_expression(clauses)))
+
+    def count_each(self, scope: Scope, words: Sequence[str]) -> list[int]:
+        query = "SELECT w.key, (SELECT count(*) FROM postings(w.value) p WHERE {}) FROM json_each(:words) w"
+        counts = [0] * len(words)
+        for number, count in self._rows(scope, query, "p.rowid", words=json.dumps(list(map(_quoted, words)))):
+            counts[number] += count
+        return counts
+
+    def words(self, scope: Scope) -> int:
+        query = "SELECT total(size) FROM (SELECT id, size FROM facets GROUP BY id) p WHERE {}"
+        return int(sum(size for (size,) in self._rows(scope, query, "p.id")))
+
+    def words_by_facet(self, scope: Scope, low: str, high: str) -> dict[str, int]:
+        query = "SELECT facet, sum(size) FROM facets p WHERE facet >= :low AND facet < :high AND {} GROUP BY facet"
+        sizes = Counter[str]()
+        for facet, size in self._rows(scope, query, "p.id", low=low, high=high):
+            sizes[facet] += size
+        return sizes
 
     def sizes(self, name: str) -> dict[int, int]:
         with self._reading(name) as connection:
@@ -199,18 +259,22 @@ class SQLiteIndex:
 
     def read(self, name: str, source: int) -> Iterator[Passage]:
         with self._reading(name) as connection:
-            yield from map(Passage._make, connection.execute(_READ, id_range(source)))
+            yield from starmap(Passage, connection.execute(_READ, id_range(source)))
+
+    def get(self, scope: Scope, ids: Sequence[int]) -> list[Passage]:
+        query = "SELECT * FROM passages p WHERE id IN (SELECT value FROM json_each(:ids))"
+        return list(starmap(Passage, self._rows(scope, query + " AND {}", "p.id", ids=json.dumps(ids))))
+
+    def matches(self, scope: Scope, clauses: Clauses) -> Iterator[Passage]:
+        return starmap(Passage, self._rows(scope, _MATCHES + " WHERE {}", "postings.rowid", match=_expression(clauses)))
 
     def search(self, scope: Scope, clauses: Clauses, expected: int, start: int = 0) -> Iterator[Passage]:
         found = (self._search(name, scope, clauses, start) for name in scope.indexes)
         return heapq.merge(*found, key=lambda passage: (passage.key, passage.id))
 
     def _search(self, name: str, scope: Scope, clauses: Clauses, start: int) -> Iterator[Passage]:
-        query = (
-            "SELECT p.* FROM postings(:match) JOIN passages p ON p.id = postings.rowid "
-            f"WHERE key >= :start AND {_VISIBLE.format('p.id')} ORDER BY key, p.id"
-        )
-        hidden = json.dumps(scope.hidden)
+        within, values = _within(scope, "postings.rowid")
+        query = f"{_MATCHES} WHERE {within} AND key >= :start ORDER BY key, p.id"
         narrow = [clause for clause in clauses if len(clause) < _WIDE] or clauses
         wide = [set(clause) for clause in clauses if clause not in narrow]
         first, read = start, 0
@@ -220,18 +284,15 @@ class SQLiteIndex:
                 if start < limit and not (marker and rare):
                     asked, checked = (narrow, wide) if read < _FEW else (clauses, [])
                     match = _expression([*asked, [marker]] if marker else asked)
-                    rows = connection.execute(query, {"match": match, "start": start, "hidden": hidden})
-                    for passage in map(Passage._make, rows):
+                    rows = connection.execute(query, values | {"match": match, "start": start})
+                    for passage in starmap(Passage, rows):
                         read += 1
                         if not (checked and any(words.isdisjoint(passage.words.split(" ")) for words in checked)):
                             yield passage
                     start = limit
 
     def scan(self, scope: Scope, below: int) -> Iterator[tuple[int, str]]:
-        query = f"SELECT key, words FROM passages WHERE key <= :last AND {_VISIBLE.format('id')}"
-        for name in scope.indexes:
-            with self._reading(name) as connection:
-                yield from connection.execute(query, {"last": below - 1, "hidden": json.dumps(scope.hidden)})
+        return self._rows(scope, "SELECT key, words FROM passages p WHERE key <= :last AND {}", "p.id", last=below - 1)
 
     def close(self) -> None:
         while self._writers:

@@ -27,10 +27,13 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() or c in "\u3000\xa0" else ascii(c)[1:-1] for c in text)
 
 
+def decode_entities(text: str) -> str:
+    return _ENTITY.sub(lambda entity: html.unescape("&" + entity[1]), text) if "&" in text else text
+
+
 def clean(text: str) -> str:
     """Decode entities, drop invisible characters and undo hard wrapping."""
-    if "&" in text:
-        text = _ENTITY.sub(lambda entity: html.unescape("&" + entity[1]), text)
+    text = decode_entities(text)
     if "\x1b" in text:
         text = _ESCAPE_SEQUENCE.sub("", text)
     return _NEEDLESS_SPACE.sub("", " ".join(_unwrap(_INVISIBLE.sub("", text)).split()))

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import orjson
 from xxhash import xxh3_64_hexdigest
 
-from topicsig.corpus.contexts import LONGEST_TERM
+from topicsig.corpus.terms import LONGEST_TERM
 from topicsig.errors import InputError, SenseError, UsageError
 from topicsig.files.tables import read_table
 from topicsig.files.text import CHINESE, Location, open_text

@@ -1,21 +1,26 @@
 """What a sense's synsets and gloss say of it, apart from any corpus."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from topicsig.language import chinese, english
 from topicsig.language.classes import NAME, NOUN, class_of
 from topicsig.lexicon.senses import Sense
+from topicsig.methods.training_data import TrainingData
 from topicsig.signatures.candidates import terms_of
+from topicsig.signatures.topics import Topic
 from topicsig.support.arrays import Floats, Ints, softmax, unit
 from topicsig.table.inventory import spelled
+from topicsig.table.judging import Judge
 from topicsig.table.senses import SenseTable
 from topicsig.table.shared import SharedTable
 
 _SHARPNESS = 6
 _BY_TOPIC = 2.0  # the cosine with a synset, against the root of how surely the sense's translations are that synset's
 _LEAST_LIKENESS = 0.9
+_BY_NAME, _BY_TOPIC_IF_DESCRIBED = 0.5, 0.1  # in judging a context, against a sense's gloss
 _CLUE_FEATURES = {"near": "", "before": "-1 ", "after": "+1 "}
 _NEAR_IN_A_WINDOW = 2.5  # a near word's value in a window is about the inverse of this
 
@@ -112,3 +117,49 @@ def gloss_vector(sense: Sense, table: SharedTable) -> Floats:
         if words := [word for word in words if word != sense.word]:
             total += table.lemmas(code).vectors(table.lemmas(code).rows(words)).sum(axis=0)
     return unit(total)
+
+
+class Evidence(NamedTuple):
+    """A row for each of a word's senses from each kind of evidence. A row of zeros is none."""
+
+    pos: list[str]
+    in_space: Floats  # its topic, in the concept space
+    by_topic: Floats  # and in the shared table, as the next two are
+    by_synsets: Floats
+    by_gloss: Floats
+    synsets: Ints
+    shares: Floats  # in those synsets
+
+    @classmethod
+    def of(cls, senses: Sequence[Sense], topics: Sequence[Topic], data: TrainingData) -> Self:
+        table, pos = data.table(), data.parts_of_speech(senses)
+        in_space = np.array([topic.vector * bool(topic.hits) for topic in topics], np.float32)
+        by_topic = in_space[:, : len(table.axes)] @ table.axes
+        by_gloss = np.array([gloss_vector(sense, table) for sense in senses])
+        if not table.has_senses:
+            return cls(pos, in_space, by_topic, 0 * by_topic, by_gloss, np.zeros(0, int), np.zeros(0))
+        synsets, shares = synset_shares(senses, pos, unit(by_topic) + by_gloss, table.senses, data.warn)
+        return cls(pos, in_space, by_topic, shares @ table.senses.vectors(synsets), by_gloss, synsets, shares)
+
+    @property
+    def described(self) -> Floats:
+        """What is known of each sense apart from its contexts."""
+        return unit(self.by_synsets) + self.by_gloss
+
+    def judge(self, senses: Sequence[Sense], data: TrainingData) -> Judge:
+        """A topic follows whatever its translations mostly mean in the corpus, so what describes a sense leads."""
+        table = data.table()
+        lemmas = table.lemmas(english.CODE)
+
+        def direction(text: str) -> Floats:
+            return unit(lemmas.vectors(lemmas.rows(english.content_lemmas(text.replace("_", " ")))).sum(axis=0))
+
+        names = np.array([direction(" ".join([s.sense.rpartition("%")[2], *s.hints])) for s in senses])
+        own: Floats = self.by_gloss + _BY_NAME * (names + direction(senses[0].word))
+        synsets = self.by_synsets
+        if table.has_senses and not all(sense.synset for sense in senses):
+            numbers, shares = synset_shares(senses, self.pos, own, table.senses, data.warn)
+            synsets = shares @ table.senses.vectors(numbers)
+        is_described = synsets.any(axis=1) | self.by_gloss.any(axis=1)
+        topics = np.where(is_described, _BY_TOPIC_IF_DESCRIBED, 1)[:, None] * unit(self.by_topic)
+        return Judge(data.space_in_table(), unit(unit(own + unit(synsets)) + topics))

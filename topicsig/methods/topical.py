@@ -1,11 +1,13 @@
 """`topical`: a vector for each sense from its contexts, synsets and gloss, and weights for a few telling words."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
+from topicsig.corpus.lines import tidied
 from topicsig.language import chinese, english, language_of
 from topicsig.lexicon.senses import Sense, given_priors
 from topicsig.methods import adaptation, evidence
@@ -14,13 +16,14 @@ from topicsig.methods.training_data import Options, TrainingData
 from topicsig.models.model import Model
 from topicsig.signatures import retrieval
 from topicsig.signatures.candidates import Usage, terms_of
-from topicsig.signatures.description import describe, describe_vector
+from topicsig.signatures.description import EXAMPLES, describe, describe_vector, with_examples
 from topicsig.signatures.pivots import pivots
 from topicsig.signatures.records import Signature
 from topicsig.signatures.settings import CHINESE_WEIGHTING, Weighting
 from topicsig.signatures.topics import Topic, find_topics
 from topicsig.signatures.translation import BilingualSpace
 from topicsig.support.arrays import Floats, softmax, strongest, unit
+from topicsig.table.judging import Judge
 from topicsig.text.occurrences import Instance, Occurrences
 from topicsig.text.windows import WIDTH, FeatureRows
 
@@ -113,11 +116,19 @@ def _strongest_first_order(topics: Sequence[Topic], space: BilingualSpace, setti
     return {space.lemmas[row]: weights[row] for row in strongest(worth, settings.features).tolist() if worth[row] > 0}
 
 
-def _signature(topic: Topic, described: Floats, data: TrainingData) -> Signature:
-    if topic.hits or not described.any():
-        return describe(topic, data.bilingual(), data.concepts, data.citations)
-    table = data.table().lemmas(chinese.CODE)
-    return describe_vector(described, table.words.all, table.commonest, data.concepts)
+def _signatures(
+    senses: Sequence[Sense], topics: Sequence[Topic], found: evidence.Evidence, data: TrainingData
+) -> Iterator[Signature]:
+    judge = found.judge(senses, data)
+    for number, (topic, described) in enumerate(zip(topics, found.described, strict=True)):
+        if topic.hits or not described.any():
+            best = judge(topic.hits[: topic.direct], number, topic.matrix[: topic.direct])
+            examples = list(islice(tidied(best, keep=False), EXAMPLES))
+            signature = describe(topic, data.bilingual(), data.concepts)
+            yield with_examples(signature, examples, data.concepts, data.citations)
+        else:
+            table = data.table().lemmas(chinese.CODE)
+            yield describe_vector(described, table.words.all, table.commonest, data.concepts)
 
 
 def gather(senses: Sequence[Sense], data: TrainingData, options: Options) -> list[Topic]:
@@ -126,19 +137,20 @@ def gather(senses: Sequence[Sense], data: TrainingData, options: Options) -> lis
     return find_topics(_in_chinese(senses, data), usages, data.bilingual(), data.fetch, settings)
 
 
+def judge_of(senses: Sequence[Sense], data: TrainingData) -> Judge:
+    """It tells the contexts of these senses apart as training does."""
+    return evidence.Evidence.of(senses, gather(senses, data, Options()), data).judge(senses, data)
+
+
 def weigh(senses: Sequence[Sense], topics: Sequence[Topic], data: TrainingData, options: Options) -> Model:
     bilingual, table, settings, word = data.bilingual(), data.table(), options.weighting, senses[0].word
     if language_of(word) is chinese:
         settings = replace(settings, **CHINESE_WEIGHTING)
-    language, pos = language_of(word), data.parts_of_speech(senses)
-    in_space = np.array([topic.vector * bool(topic.hits) for topic in topics], np.float32)
-    by_topic = in_space[:, : len(table.axes)] @ table.axes
-    by_gloss = np.array([evidence.gloss_vector(sense, table) for sense in senses])
-    by_synsets, sparse = np.zeros_like(by_topic), [_own_features(senses, settings)]
+    language, found = language_of(word), evidence.Evidence.of(senses, topics, data)
+    pos, in_space, by_topic, by_synsets, by_gloss, numbers, shares = found
+    sparse = [_own_features(senses, settings)]
     by_counts: Floats = np.zeros(len(senses))
     if table.has_senses:
-        numbers, shares = evidence.synset_shares(senses, pos, unit(by_topic) + by_gloss, table.senses, data.warn)
-        by_synsets = shares @ table.senses.vectors(numbers)
         by_counts = settings.counts * evidence.log_counts(word, numbers, shares, table.senses)
         clues = evidence.clue_features(word, numbers, shares, table.senses)
         sparse.append({name: settings.synset_clues * row for name, row in clues.items()})
@@ -169,7 +181,7 @@ def weigh(senses: Sequence[Sense], topics: Sequence[Topic], data: TrainingData, 
         np.array(list(features.values())),
         _by_frequency(senses, topics, bilingual, settings) + by_counts if priors is None else np.log(priors),
         vectors,
-        [_signature(topic, vector, data) for topic, vector in zip(topics, unit(by_synsets) + by_gloss, strict=True)],
+        list(_signatures(senses, topics, found, data)),
         language=language.CODE,
         pos=pos,
         table=table,

@@ -16,6 +16,7 @@ from topicsig.table.shared import SharedTable
 
 if TYPE_CHECKING:  # it brings in scipy
     from topicsig.signatures.translation import BilingualSpace
+    from topicsig.table.judging import SpaceInTable
 
 FEATURE_SETS = ("A1", "A2", "B1", "B2")
 
@@ -60,6 +61,8 @@ class TrainingData(Protocol):
     def synsets(self, ids: Iterable[str]) -> dict[str, Synset]: ...
 
     def table(self) -> SharedTable: ...
+
+    def space_in_table(self) -> "SpaceInTable": ...
 
     def unlabelled(self, word: str, method: str) -> Model | None:
         """The word's unlabelled model of that method, if it has a current one."""

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from topicsig.corpus.contexts import LONGEST_TERM
+from topicsig.corpus.terms import LONGEST_TERM
 from topicsig.language import english
 from topicsig.lexicon.entries import Entry, Meaning, meanings
 from topicsig.lexicon.senses import Sense

@@ -32,7 +32,7 @@ def with_examples(signature: Signature, hits: Sequence[Hit], concepts: Concepts,
     )
 
 
-def describe(topic: Topic, bilingual: BilingualSpace, concepts: Concepts, citations: Citations) -> Signature:
+def describe(topic: Topic, bilingual: BilingualSpace, concepts: Concepts) -> Signature:
     """Concepts by their share of the sense's contexts times the log of how far that exceeds the corpus's."""
     if not topic.hits:
         return Signature()
@@ -48,8 +48,7 @@ def describe(topic: Topic, bilingual: BilingualSpace, concepts: Concepts, citati
         if len(rows) < SIGNATURE_LENGTH:
             place = places[word]
             rows.setdefault(concept.label, (word, round(100 * float(weights[place]), 4), int(counts[place])))
-    signature = Signature(len(topic.hits), list(rows), *map(list, zip(*rows.values(), strict=True)))
-    return with_examples(signature, topic.best(EXAMPLES), concepts, citations)
+    return Signature(topic.direct, list(rows), *map(list, zip(*rows.values(), strict=True)))
 
 
 def describe_vector(vector: Floats, words: Sequence[str], vectors: Floats, concepts: Concepts) -> Signature:

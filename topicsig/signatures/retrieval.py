@@ -21,7 +21,7 @@ _CLEARLY_NEARER = 0.2  # in cosine
 _FREQUENT = 30_000  # words of the space that may serve as clues
 
 Fetch = Callable[[Sequence[str], int, Sequence[str]], list[Hit]]
-"""Up to so many distinct passages that hold any of the terms and, if there are clues, one of those."""
+"""Up to so many contexts of any of the terms. They hold, if there are clues, one of those."""
 
 
 class Query(NamedTuple):
@@ -80,19 +80,6 @@ def clues(anchor: Floats, term: str, space: Space) -> list[str]:
     """Words that describe a sense, to pick its contexts from those of an ambiguous translation."""
     nearest = [space.words[position] for position in strongest(space.vectors[:_FREQUENT] @ anchor, 31)]
     return [word for word in nearest if word != term]
-
-
-def in_name(hit: Hit) -> bool:
-    """Whether a term of one character is part of a name, as 鹤 is in 刘鹤."""
-    words, place = hit.words, hit.first
-    if hit.last - place > 1 or len(words[place]) > 1:
-        return False
-    before, after = ("".join(side) for side in (words[max(0, place - 3) : place], words[place + 1 : place + 4]))
-    position = 0
-    for word in chinese.segment_with_names(before + words[place] + after):
-        if (position := position + len(word)) > len(before):
-            return len(word) > 1
-    return False
 
 
 def context_matrix(hits: Sequence[Hit], space: Space, half_distance: float) -> Sparse:

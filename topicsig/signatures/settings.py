@@ -10,7 +10,6 @@ class Gathering:
 
     cap: int = 250  # contexts for each translation; more are no better
     half_distance: float = 16  # words from the translation
-    drop_names: bool = True
     synonyms: float = 2.0
     clues: float = 0.5
     own: float = 1.5  # the translations' own vectors, against their contexts'

@@ -12,7 +12,7 @@ from topicsig.signatures.candidates import Usage, terms_of
 from topicsig.signatures.retrieval import Fetch, Query
 from topicsig.signatures.settings import Gathering
 from topicsig.signatures.translation import BilingualSpace
-from topicsig.support.arrays import Floats, Sparse, softmax, sparse_rows, strongest, unit
+from topicsig.support.arrays import Floats, Sparse, softmax, sparse_rows, unit
 
 _SYNONYM_SIMILARITY = 0.4
 _SHARPNESS = 20
@@ -23,11 +23,7 @@ class Topic(NamedTuple):
     matrix: Sparse  # hits by the space's words
     weights: Floats  # how much each hit counts
     vector: Floats
-    typicality: Floats  # of each hit
-    direct: int  # hits of the sense's own translations
-
-    def best(self, count: int) -> list[Hit]:
-        return [self.hits[number] for number in strongest(self.weights * np.maximum(self.typicality, 0.01), count)]
+    direct: int  # the first so many hits are of the sense's own translations
 
 
 class _Gathered(NamedTuple):
@@ -56,8 +52,7 @@ def _gather(
 
     def ask(query: Query, cap: int) -> int:
         found = fetch([query.term], cap, query.clues)
-        kept = [hit for hit in found if not (settings.drop_names and retrieval.in_name(hit))] or found
-        new = [hit for hit in kept if hit.passage.key not in seen]
+        new = [hit for hit in found if hit.passage.key not in seen]
         seen.update(hit.passage.key for hit in new)
         hits.extend(new)
         # Each query has about the same say, so that one frequent, ambiguous translation cannot drown the rest.
@@ -87,7 +82,7 @@ def find_topics(
 ) -> list[Topic]:
     if not bilingual.space.words:
         empty = np.zeros(0, np.float32)
-        return [Topic([], sparse_rows(0, [], [], (0, 0)), empty, bilingual.space.vector(""), empty, 0)] * len(senses)
+        return [Topic([], sparse_rows(0, [], [], (0, 0)), empty, bilingual.space.vector(""), 0)] * len(senses)
     senses = [sense._replace(translations=terms_of(sense)) for sense in senses]
     queries = [[Query(term) for term in sense.translations] for sense in senses]
     if settings.synonyms:
@@ -111,6 +106,6 @@ def find_topics(
             for number, group in enumerate(gathered)
         ]
     return [
-        Topic(group.hits, group.matrix, weight, vector, group.vectors @ vector, group.direct)
+        Topic(group.hits, group.matrix, weight, vector, group.direct)
         for group, weight, vector in zip(gathered, weights, centres(weights), strict=True)
     ]

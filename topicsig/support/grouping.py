@@ -6,14 +6,19 @@ from operator import attrgetter
 from typing import TypeVar
 
 Record = TypeVar("Record")
+Key = TypeVar("Key")
 
 
-def by_word(records: Iterable[Record], word: Callable[[Record], str] = attrgetter("word")) -> dict[str, list[Record]]:
-    """Words and records keep their order."""
-    grouped: dict[str, list[Record]] = {}
+def grouped_by(records: Iterable[Record], key: Callable[[Record], Key]) -> dict[Key, list[Record]]:
+    """Keys and records keep their order."""
+    groups: dict[Key, list[Record]] = {}
     for record in records:
-        grouped.setdefault(word(record), []).append(record)
-    return grouped
+        groups.setdefault(key(record), []).append(record)
+    return groups
+
+
+def by_word(records: Iterable[Record]) -> dict[str, list[Record]]:
+    return grouped_by(records, attrgetter("word"))
 
 
 def batches(items: Iterable[Record], size: int) -> Iterator[list[Record]]:

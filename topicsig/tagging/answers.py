@@ -1,14 +1,17 @@
 """From scores to answers."""
 
+import re
 from collections.abc import Iterator, Sequence
-from itertools import repeat
+from functools import lru_cache
+from itertools import accumulate, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from topicsig.errors import UsageError
-from topicsig.language import english
+from topicsig.language import chinese, english
+from topicsig.language.chinese.variants import spellings
 from topicsig.language.classes import CLASSES
 from topicsig.methods.scoring import Scores
 from topicsig.signatures.records import Signature
@@ -48,6 +51,7 @@ class Answer(NamedTuple):
     key: str | None = None  # WordNet's sense key
     translations: Sequence[str] | None = None  # the others that fit, best first
     senses: Sequence[dict[str, Any]] | None = None  # the likeliest, each with its `sense`, `gloss` and `confidence`
+    passage_span: tuple[int, int] | None = None  # where the sense's translation stands in `passage`
 
 
 class Request(NamedTuple):
@@ -126,14 +130,23 @@ class Columns(dict[str, NDArray[Any]]):
         taken.update({field: column[rows] for field, column in self.items()})
         return taken
 
-    def explain(self, rows: Ints, scores: Scores, ranks: Ints, signatures: Sequence[Signature]) -> None:
+    def explain(
+        self,
+        rows: Ints,
+        scores: Scores,
+        ranks: Ints,
+        signatures: Sequence[Signature],
+        translations: Sequence[Sequence[str]],
+    ) -> None:
         """`ranks` has each row's best sense, or -1, and its second best."""
         for number, (row, (best, second)) in enumerate(zip(rows.tolist(), ranks.tolist(), strict=True)):
             if best >= 0:
                 words, parts = scores.terms(number)
                 evidence = strongest_words(words, parts[:, best] - parts[:, second] * (second >= 0))
                 self["evidence"][row] = list(evidence)
-                self["passage"][row], self["source"][row] = _passage(evidence, signatures[best])
+                passage, self["source"][row] = _passage(evidence, signatures[best])
+                self["passage"][row] = passage
+                self["passage_span"][row] = passage and _span(passage, tuple(translations[best]))
 
     def records(self) -> Iterator[Answer]:
         columns = (self[field].tolist() if field in self else repeat(None) for field in Answer._fields)
@@ -153,6 +166,16 @@ def strongest_words(words: Sequence[str], margins: Floats) -> dict[str, float]:
             totals[word] = totals.get(word, 0) + margin
     top = sorted(totals, key=totals.__getitem__, reverse=True)[:_EVIDENCE]
     return {word: totals[word] for word in top if totals[word] > max(0, totals[top[0]] / 10)}
+
+
+@lru_cache(maxsize=4096)
+def _span(passage: str, translations: tuple[str, ...]) -> tuple[int, int] | None:
+    """Of the longest translation in it, as a whole word if it is one there."""
+    text = chinese.normalise(passage)
+    bounds = {0, *accumulate(map(len, chinese.segment(text)))}
+    terms = (spelling.text for term in translations for spelling in spellings(chinese.normalise(term)))
+    spans = [found.span() for term in terms for found in re.finditer(re.escape(term), text)]
+    return max(spans, key=lambda span: (bounds.issuperset(span), span[1] - span[0]), default=None)
 
 
 def _passage(evidence: dict[str, float], signature: Signature) -> tuple[str | None, str | None]:

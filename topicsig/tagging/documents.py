@@ -93,8 +93,9 @@ class Files:
         return Part("", self._count - 1, 0, printable(own) if isinstance(own, str) else own, printable(file.name))
 
     def _read(self, file: TextFile) -> Iterator[Part]:
-        from topicsig.corpus.documents import PROSE, Unreadable, from_records
+        from topicsig.corpus.documents import Unreadable
         from topicsig.corpus.formats import RECORD_FORMATS
+        from topicsig.corpus.records import PROSE, from_records
 
         if file.is_workbook:
             raise InputError("is an office document. Save it as text or CSV.")

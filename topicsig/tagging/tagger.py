@@ -16,7 +16,7 @@ from topicsig.lexicon.senses import headword
 from topicsig.models.model import Model
 from topicsig.support.ahead import MOST_THREADS, in_threads
 from topicsig.support.arrays import Floats, Ints
-from topicsig.support.grouping import batches, by_word
+from topicsig.support.grouping import batches, grouped_by
 from topicsig.table import domain
 from topicsig.tagging import documents
 from topicsig.tagging.all_words import AllWords
@@ -128,7 +128,9 @@ class Tagger:
             if headwords[word] not in self._languages:
                 raise NotFoundError(f"There is no model for {word!r}. Run: topicsig train {word}")
         answers: dict[int, Answer] = {}
-        by_language = by_word(range(len(instances)), lambda number: self._languages[headwords[instances[number].word]])
+        by_language = grouped_by(
+            range(len(instances)), lambda number: self._languages[headwords[instances[number].word]]
+        )
         with self._worker() as worker:
             for code, numbers in (
                 (code, some) for code, own in by_language.items() for some in batches(own, _INSTANCES)

@@ -32,6 +32,7 @@ class _Ready(NamedTuple):
     classes: NDArray[np.floating]
     names: dict[str, NDArray[np.object_]]  # by the answer's field, for each sense
     signatures: Sequence[Signature] | None
+    translations: Sequence[Sequence[str]]
     translator: Translator
 
 
@@ -66,7 +67,12 @@ class TrainedWords:
                 }
                 scorer = scorer_for(model, self._feature_rows)
                 ready[word] = _Ready(
-                    scorer, model.classes, names, model.signatures if explain else None, Translator(model)
+                    scorer,
+                    model.classes,
+                    names,
+                    model.signatures if explain else None,
+                    model.translations,
+                    Translator(model),
                 )
             else:
                 self._outdated[word] = str(model)
@@ -123,4 +129,4 @@ def _answer(
     for row, own in zip(rows.tolist(), chances.tolist(), strict=True) if request.alternatives else ():
         columns["senses"][row] = likeliest(ready.names["sense"][:-1].tolist(), ready.names["gloss"][:-1].tolist(), own)
     if request.explain and ready.signatures:
-        columns.explain(rows, scores, ranks, ready.signatures)
+        columns.explain(rows, scores, ranks, ready.signatures, ready.translations)

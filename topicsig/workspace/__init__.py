@@ -10,7 +10,9 @@ from topicsig.settings import Settings
 from topicsig.workspace import (
     concordance,
     corpus,
+    counting,
     dictionaries,
+    english_contexts,
     evaluating,
     harvesting,
     inspecting,
@@ -66,7 +68,9 @@ class Workspace:
     repair = _method(corpus.repair)
     harvest = _method(harvesting.harvest)
     contexts = _method(concordance.contexts)
-    count_contexts = _method(concordance.count_contexts)
+    count_contexts = _method(counting.count_contexts)
+    collocations = _method(concordance.collocations)
+    english_contexts = _method(english_contexts.english_contexts)
 
     import_lexicon = _method(dictionaries.import_lexicon)
     download_lexicon = _method(dictionaries.download_lexicon)

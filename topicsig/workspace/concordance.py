@@ -1,30 +1,27 @@
-"""Keywords in context."""
+"""Keywords in context, and the words that stand near them."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import orjson
+
+from topicsig.corpus import lines
+from topicsig.corpus.collocations import Collocation, neighbours, strongest
 from topicsig.corpus.contexts import Filters, Hit, Search
 from topicsig.errors import UsageError
-from topicsig.language import chinese, language_of
 from topicsig.language.chinese.words import is_content
-from topicsig.lexicon.inventory import choose
-from topicsig.lexicon.senses import Sense, headword
-from topicsig.support.grouping import batches
-from topicsig.text.occurrences import Instance
-from topicsig.workspace import tagging
-from topicsig.workspace.looking_up import names_a_synset, senses_of
+from topicsig.support.grouping import batches, grouped_by
 from topicsig.workspace.resources import Resources
-from topicsig.workspace.stored_models import in_use, load
+from topicsig.workspace.subjects import Subject, subjects
 
 _PAGE = 1000
 _GLOSSED = 8  # words on each side
+_MOST_AROUND = 50
 
 
 class Context(NamedTuple):
-    """A passage, in its original script, around the term."""
+    """One occurrence, in its original script."""
 
     left: str
     match: str
@@ -33,45 +30,23 @@ class Context(NamedTuple):
     corpus: str
     sense: str | None = None
     gloss: str | None = None
+    fields: dict[str, Any] | None = None  # its document's
+    before: str | None = None  # the passages around its own, on request
+    after: str | None = None
+
+    def narrowed(self, width: int | None) -> "Context":
+        if width is None:
+            return self
+        return self._replace(left=self.left[max(0, len(self.left) - width) :], right=self.right[:width])
 
 
-class Count(NamedTuple):
-    term: str
-    sense: str | None
-    corpus: str | None
-    count: int  # type: ignore[assignment]  # passages
-
-
-def _english_senses(resources: Resources, term: str, sense: str | None) -> list[Sense]:
-    """The senses to go through, if the term is an English word that has some."""
-    try:
-        if not names_a_synset(term) and language_of(headword(term)) is chinese:
-            return []
-    except UsageError:
-        return []
-    if not (senses := senses_of(resources, term, sense)) and term.isalpha():
-        resources.progress.warn(
-            f"{term!r} has no senses, so it is searched as text. See: topicsig senses propose {term}"
-        )
-    return senses
-
-
-def _sense_tagged(
-    resources: Resources, search: Search, term: str, method: str | None
-) -> Iterator[tuple[Hit, str | None]]:
-    tagger = tagging.tagger(resources, method, word := headword(term))
-    for page in batches(search.hits([term], 200), 200):
-        answers = tagger.answer(Instance(word, hit.passage.text, *hit.span()) for hit in page)
-        yield from zip(page, (answer.sense for answer in answers), strict=True)
-
-
-def _of_sense(
-    resources: Resources, search: Search, term: str, sense: str, method: str | None
-) -> tuple[str, Iterator[Hit]]:
-    [listing] = in_use(resources, method, term).values()
-    senses = load(resources, listing, signatures=False).senses
-    name = senses[choose(senses, sense, term)]
-    return name, (hit for hit, found in _sense_tagged(resources, search, term, method) if found == name)
+def check_layout(limit: int | None, sort: str | None, width: int | None, around: int = 0, offset: int = 0) -> None:
+    if min(limit or 0, width or 0, around, offset) < 0:
+        raise UsageError("The limit, the offset and the width cannot be negative.")
+    if sort not in (None, *lines.SORTS):
+        raise UsageError(f"Unknown order {sort!r}. Choose from: {', '.join(lines.SORTS)}.")
+    if around > _MOST_AROUND or (around and width is not None):
+        raise UsageError(f"--around takes up to {_MOST_AROUND} passages, and shows whole ones, so it has no --width.")
 
 
 def contexts(
@@ -80,69 +55,90 @@ def contexts(
     *,
     sense: str | None = None,
     limit: int | None = 20,
+    offset: int = 0,
+    sort: str | None = None,
+    width: int | None = None,
+    around: int = 0,
+    plain: bool = False,
     gloss: bool = False,
     filters: Filters | None = None,
     method: str | None = None,
 ) -> Iterator[Context]:
-    """The passages that hold a Chinese term; or, for an English word, up to `limit` for each sense. 0 is all.
+    """A line for each occurrence of a Chinese term; or, for an English word, up to `limit` for each sense. 0 is all.
 
-    With `sense`, a Chinese word's passages are those that its model gives that sense.
+    A sense's lines come best first, without names and repeats, unless `plain`. A Chinese word's are those that its
+    model gives that `sense`. `sort` is `left` or `right`, and `offset` skips lines. A line has its whole passage, or
+    `width` characters on each side. `around` adds so many passages before and after it.
     """
-    if limit is not None and limit < 0:
-        raise UsageError("The limit cannot be negative.")
-    search, expected = resources.search(filters), limit or _PAGE
-    groups: Sequence[tuple[str | None, Iterator[Hit]]]
-    if senses := _english_senses(resources, term, sense):
-        groups = [(each.sense, search.hits(each.translations, expected)) for each in senses]
-    else:
-        groups = [_of_sense(resources, search, term, sense, method) if sense else (None, search.hits([term], expected))]
+    check_layout(limit, sort, width, around, offset)
+    search, end = resources.search(filters), offset + limit if limit else None
+
+    def page(subject: Subject) -> Iterator[Hit]:
+        if not sort:
+            return islice(subject.lines(search, end or _PAGE, plain), offset, end)
+        size = end and max(end, lines.SAMPLE)
+        sample = list(islice(subject.lines(search, size or lines.SAMPLE, plain), size))
+        if len(sample) == size:
+            resources.progress.warn(f"A sample of {size:,} lines is sorted. To sort all, give --limit 0.")
+        return islice(lines.in_order(sample, sort), offset, end)
+
     return (
-        context
-        for name, hits in groups
-        for page in batches(islice(hits, limit or None), _PAGE)
-        for context in _in_context(resources, page, name, gloss)
+        context.narrowed(width)
+        for subject in subjects(resources, term, sense, method)
+        for hits in batches(page(subject), _PAGE)
+        for context in _in_context(resources, search, hits, subject.sense, gloss, around)
     )
 
 
-def _in_context(resources: Resources, hits: list[Hit], sense: str | None, gloss: bool) -> Iterator[Context]:
-    near = [hit.words[max(0, hit.first - _GLOSSED) : hit.last + _GLOSSED] for hit in hits] if gloss else []
-    concepts = resources.lexicon.concepts(word for words in near for word in words) if gloss else {}
-    glosses = (
-        " ".join(
-            f"{w}/{concepts[w].label.partition(',')[0].replace(' ', '_')}" if w in concepts and is_content(w) else w
-            for w in words
-        )
-        for words in near
-    )
+def _glosses(resources: Resources, hits: Sequence[Hit]) -> list[str]:
+    near = [hit.words[max(0, hit.first - _GLOSSED) : hit.last + _GLOSSED] for hit in hits]
+    concepts = resources.lexicon.concepts(word for words in near for word in words)
+    english = {w: concept.label.partition(",")[0].replace(" ", "_") for w, concept in concepts.items() if is_content(w)}
+    return [" ".join(f"{word}/{english[word]}" if word in english else word for word in words) for words in near]
+
+
+def _in_context(
+    resources: Resources, search: Search, hits: list[Hit], sense: str | None, gloss: bool, around: int
+) -> Iterator[Context]:
+    glosses = iter(_glosses(resources, hits) if gloss else ())
+    sides = iter(lines.surroundings(search, hits, around) if around else ())
     for hit, (corpus, source) in zip(hits, resources.citations(hits), strict=True):
-        text, (start, end) = hit.passage.text, hit.span()
-        yield Context(text[:start], text[start:end], text[end:], source, corpus, sense, next(glosses, None))
+        text, (start, end), fields = hit.passage.text, hit.span(), hit.passage.fields
+        line = text[:start], text[start:end], text[end:], source, corpus, sense, next(glosses, None)
+        yield Context(*line, orjson.loads(fields) if fields else None, *next(sides, (None, None)))
 
 
-def count_contexts(
+def collocations(
     resources: Resources,
     term: str,
     *,
     sense: str | None = None,
-    by_sense: bool = False,
+    limit: int | None = 20,
+    span: int = 5,
     filters: Filters | None = None,
     method: str | None = None,
-) -> list[Count]:
-    """How many passages `contexts` has. `by_sense` counts each sense corpus by corpus."""
-    filters = filters or Filters()
-    names: list[str | None] = [corpus.name for corpus in resources.corpora.select(filters.corpora)] if by_sense else []
-    senses, counts = _english_senses(resources, term, sense), []
-    for name in names or [None]:
-        search = resources.search(replace(filters, corpora=[name]) if name else filters)
-        found: dict[str | None, int]
-        if senses:
-            found = {each.sense: search.count(each.translations) for each in senses}
-        elif sense:
-            chosen, hits = _of_sense(resources, search, term, sense, method)
-            found = {chosen: sum(1 for _ in hits)}
-        elif by_sense:
-            found = dict(Counter(tagged for _, tagged in _sense_tagged(resources, search, term, method)).most_common())
-        else:
-            found = {None: search.count([term])}
-        counts += [Count(term, each, name, number) for each, number in found.items()]
-    return counts
+) -> list[Collocation]:
+    """The content words within `span` words of a Chinese term, or of each of an English word's senses, by logDice.
+
+    Counts are of passages. For a term that is in over 5,000, they are estimated from a fair sample of so many.
+    """
+    check_layout(limit, None, None)
+    if span < 1:
+        raise UsageError("The span must be 1 word or more.")
+    search, found = resources.search(filters), list[Collocation]()
+    for subject in subjects(resources, term, sense, method):
+        passages = list(islice(search.passages(subject.terms, lines.SAMPLE), lines.SAMPLE))
+        share = len(passages) / search.count(subject.terms) if len(passages) == lines.SAMPLE else 1
+        if subject.judge:
+            hits = subject.judge(list(lines.tidied((hit for own in passages for hit in own), keep=False)))
+            passages = list(grouped_by(hits, lambda hit: hit.passage.id).values())
+        best = strongest(
+            neighbours(passages, span),
+            len(passages),
+            round(len(passages) / share),
+            lambda words: search.index.count_each(search.scope, words),
+            limit or None,
+        )
+        found += (each._replace(sense=subject.sense) for each in best)
+    concepts = resources.lexicon.concepts(each.word for each in found)
+    return [each._replace(gloss=concepts[each.word].label) if each.word in concepts else each for each in found]

@@ -12,7 +12,7 @@ from topicsig.evaluation.all_words import AllWordsEvaluation
 from topicsig.evaluation.scores import Judged
 from topicsig.files.text import Location
 from topicsig.lexicon.wordnet import storage as wordnet_storage
-from topicsig.support.grouping import by_word
+from topicsig.support.grouping import grouped_by
 from topicsig.tagging.answers import Answer
 from topicsig.tagging.tagger import Tagger
 from topicsig.text.occurrences import Instance
@@ -23,7 +23,7 @@ from topicsig.workspace.resources import Resources
 def from_raw_text(tagger: Tagger, instances: Sequence[Instance], **options: Any) -> list[Answer | None]:
     """For each instance, the answer that holds its first character, if any does."""
     texts = list(dict.fromkeys(instance.text for instance in instances))
-    answers = by_word(tagger.tag(texts, **options), lambda answer: texts[answer.item])
+    answers = grouped_by(tagger.tag(texts, **options), lambda answer: texts[answer.item])
     found: list[Answer | None] = []
     for instance in instances:
         own = answers.get(instance.text, [])
@@ -48,7 +48,7 @@ def evaluate(
         instances += (each._replace(senses=keys[each.id]) for each in all_words.read(path, encoding) if each.id in keys)
     if not instances:
         raise InputError(f"No id in {inputs[0]} matches an instance. Check that they belong together.")
-    senses = by_word(
+    senses = grouped_by(
         wordnet_storage.senses_of(resources.database, {each.word for each in instances}), lambda s: s.lemma
     )
     if answers is not None:

@@ -82,7 +82,7 @@ def training_contexts(
 
     senses, search = resources.inventory.of(word), resources.search()
     for each in [senses[choose([s.sense for s in senses], sense, word)]] if sense else senses:
-        hits = search.distinct(each.translations, limit or sys.maxsize // 2)
+        hits = search.contexts(each.translations, limit or sys.maxsize // 2)
         concepts = resources.lexicon.concepts(word for hit in hits for word in hit.words)
         for hit, (_, source) in zip(hits, resources.citations(hits), strict=True):
             before = content_words(hit._replace(words=hit.words[: hit.last]), concepts)

@@ -1,7 +1,7 @@
 """Reading and changing the senses of words."""
 
 from collections.abc import Iterable, Sequence
-from functools import reduce
+from functools import cache, reduce
 from typing import Any
 
 from topicsig.errors import UsageError
@@ -24,9 +24,10 @@ def senses(resources: Resources, words: str | Iterable[str] = ()) -> list[Sense]
 def count_senses(resources: Resources, senses: Iterable[Sense]) -> list[dict[str, Any]]:
     """Each sense as a row, with its number of contexts and each translation's."""
     search = resources.search() if resources.corpora.select() else None
+    counted = cache(lambda terms: search.count_contexts(terms) if search else 0)
 
     def count(sense: Sense, terms: Sequence[str]) -> int:
-        return search.count([sense.word] if language_of(sense.word) is chinese else terms) if search else 0
+        return counted((sense.word,) if language_of(sense.word) is chinese else tuple(terms))
 
     return [
         sense._asdict()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from typing import TYPE_CHECKING
 
@@ -23,6 +23,7 @@ from topicsig.workspace.stored_models import is_current, load
 
 if TYPE_CHECKING:
     from topicsig.signatures.translation import BilingualSpace
+    from topicsig.table.judging import SpaceInTable
 
 _USAGES_REMEMBERED = 300
 
@@ -45,7 +46,7 @@ class StoredData:
             raise TrainingError(str(error)) from error
 
     def fetch(self, terms: Sequence[str], limit: int, clues: Sequence[str] = ()) -> list[Hit]:
-        return self.search.distinct(terms, limit, clues)
+        return self.search.contexts(terms, limit, clues)
 
     def citations(self, hits: Sequence[Hit]) -> list[tuple[str, str]]:
         """Models get passed around, so they name a file without the user's folders."""
@@ -92,6 +93,13 @@ class StoredData:
     @cached_property
     def _table(self) -> SharedTable:
         return tables.current(self._resources, self._builds)
+
+    def space_in_table(self) -> "SpaceInTable":
+        from topicsig.table.judging import SpaceInTable
+
+        table = self.table()
+        make = partial(SpaceInTable.of, self.bilingual(), table.lemmas(chinese.CODE))
+        return self._resources.cached("space in table", table.revision, make)
 
     @contextmanager
     def seeing(self, drafts: Sequence[Model]) -> Iterator[None]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import IO, Protocol, cast
 
-from topicsig.corpus.documents import Item, ReadOptions, Records
+from topicsig.corpus.documents import Item, ReadOptions
 from topicsig.corpus.formats import (
     conllu,
     gigaword,
@@ -14,11 +14,14 @@ from topicsig.corpus.formats import (
     mediawiki,
     parquet,
     segmented,
+    subtitles,
     table,
     tagged,
     text,
     wikiextractor,
+    xml,
 )
+from topicsig.corpus.records import Records
 from topicsig.errors import UsageError
 from topicsig.files.text import TextFile, check_encoding
 
@@ -32,12 +35,14 @@ class Format(Protocol):
 # The first to recognise a file reads it.
 FORMATS: dict[str, Format] = {
     "parquet": parquet,
+    "subtitles": subtitles,
     "jsonl": json_lines,
     "json": json_array,
     "wikiextractor": wikiextractor,
     "gigaword": gigaword,
     "mediawiki": mediawiki,
     "html": html,
+    "xml": xml,
     "conllu": conllu,
     "csv": table.Table(",;|\t", ".csv"),
     "tsv": table.Table("\t,;", ".tsv"),

@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from itertools import count, islice
+from itertools import chain, count, islice
 from typing import Any
 
-from topicsig.corpus.documents import Item, Records, check_size, from_records, is_text_field
+from topicsig.corpus.documents import Item, check_size, is_text_field
 from topicsig.corpus.formats.json_lines import DECODER
+from topicsig.corpus.records import Records, from_records
 from topicsig.errors import InputError
 from topicsig.files.text import TextFile
 
+_DEEPEST_WRAPPER = 3
 _BETWEEN = re.compile(r"[\s,]*")
 
 
@@ -46,19 +48,28 @@ def _values(file: TextFile) -> Iterator[Any]:
             yield value
 
 
-def _unwrapped(file: TextFile) -> Iterator[Any]:
-    """An object such as `{"data": [{...}, ...]}` stands for the records in it."""
-    for value in _values(file):
-        fields = value.values() if isinstance(value, dict) and not file.head.startswith("[") else ()
-        lists = [field for field in fields if isinstance(field, list) and field and isinstance(field[0], dict)]
-        bare = not any(isinstance(field, str) and not field.isascii() for field in fields) and not any(
-            map(is_text_field, value if fields else ())
-        )
-        yield from lists[0] if len(lists) == 1 and bare else [value]
+def _unwrapped(value: Any, depth: int = 0) -> Iterator[Any]:
+    """An object such as `{"data": [{...}, ...]}` or `{"a1": {...}, "a2": {...}}` stands for the records in it."""
+    if not isinstance(value, dict) or any(map(is_text_field, value)) or depth > _DEEPEST_WRAPPER:
+        yield value
+        return
+    objects = [inner for inner in value.values() if isinstance(inner, dict)]
+    lists = [inner for inner in value.values() if isinstance(inner, list) and inner and isinstance(inner[0], dict)]
+    if any(isinstance(inner, str) and not inner.isascii() for inner in value.values()):
+        yield value
+    elif lists and all(own[0].keys() == lists[0][0].keys() for own in lists):  # such as "train" and "test"
+        yield from chain.from_iterable(lists)
+    elif len(objects) == len(value) > 1 and all(not own.keys().isdisjoint(objects[0]) for own in objects):
+        yield from ({"id": key} | inner for key, inner in value.items())
+    elif len(objects) == 1 and not lists and any(isinstance(inner, list) for inner in objects[0].values()):
+        yield from _unwrapped(objects[0], depth + 1)
+    else:
+        yield value
 
 
 def records(file: TextFile, field: str | None) -> Records:
-    return zip(map("record {}".format, count(1)), _unwrapped(file), strict=False)
+    values = _values(file) if file.head.startswith("[") else chain.from_iterable(map(_unwrapped, _values(file)))
+    return zip(map("record {}".format, count(1)), values, strict=False)
 
 
 def read(file: TextFile, field: str | None) -> Iterator[Item]:

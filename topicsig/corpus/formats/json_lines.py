@@ -4,7 +4,8 @@ import json
 import re
 from collections.abc import Iterator
 
-from topicsig.corpus.documents import Item, Records, Unreadable, from_records
+from topicsig.corpus.documents import Item, Unreadable
+from topicsig.corpus.records import Records, from_records
 from topicsig.files.text import TextFile
 
 # Not orjson, which refuses lone surrogates. Not strict, since people's files hold raw tabs.

@@ -30,6 +30,7 @@ def read(file: TextFile, field: str | None) -> Iterator[Item]:
     labelled, spaced = _labelled(file.first_lines), segmented.recognise(file)
     for number, line in enumerate(file.lines(), 1):
         if not line.isspace():
+            fields = None
             if labelled and (label := _LABEL.match(line)):
-                line = line[label.end() :]
-            yield Document(segmented.join_words(line.split()) if spaced else line, f"line {number}")
+                line, fields = line[label.end() :], {"label": label[0]}
+            yield Document(segmented.join_words(line.split()) if spaced else line, f"line {number}", fields=fields)

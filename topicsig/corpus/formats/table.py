@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from topicsig.corpus.documents import Item, Records, Unreadable, from_records, is_text_field
+from topicsig.corpus.documents import Item, Unreadable, is_text_field
+from topicsig.corpus.records import Records, from_records
 from topicsig.files.tables import HEADER_ROWS, first_rows, split_rows
 from topicsig.files.text import TextFile
 

@@ -15,9 +15,9 @@ from topicsig.language.chinese.words import (
     dictionary_words,
     has_chinese,
     is_content,
+    is_in_name,
     normalise,
     segment,
-    segment_with_names,
     tag,
 )
 
@@ -36,11 +36,11 @@ __all__ = [
     "has_chinese",
     "headword",
     "is_content",
+    "is_in_name",
     "normalise",
     "parts_of_speech",
     "read",
     "segment",
-    "segment_with_names",
     "tag",
     "vocabulary",
 ]

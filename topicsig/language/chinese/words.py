@@ -1,6 +1,7 @@
 """Normalising, segmenting and tagging Chinese."""
 
 import re
+import unicodedata
 import warnings
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
@@ -13,8 +14,16 @@ has_chinese = re.compile(f"[{HAN}]").search
 all_chinese = re.compile(f"[{HAN}]+").fullmatch
 
 _WIDE = {code: chr(code - 0xFEE0).lower() for code in range(0xFF10, 0xFF5B) if chr(code).isalnum()}
-_FOLDED = _WIDE | {code: chr(code).lower() for code in range(ord("A"), ord("Z") + 1)}
-_FOLDABLE = re.compile("[A-ZＡ-Ｚａ-ｚ０-９][A-Za-zＡ-Ｚａ-ｚ０-９]*")
+# Text copied from a PDF often has a radical in the place of the character that looks the same.
+_RADICALS = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0x2F00, 0x2FD6)} | dict(
+    zip(
+        map(ord, "⾭⺁⺇⺎⺒⺓⺝⺟⺠⺩⺬⻁⻄⻅⻆⻉⻊⻋⻑⻓⻔⻗⻘⻙⻚⻛⻜⻝⻡⻢⻣⻤⻥⻦⻧⻨⻩⻪⻬⻮⻰⻱⻳"),
+        "青厂几兀巳幺月母民王示虎西见角贝足车长长门雨青韦页风飞食首马骨鬼鱼鸟卤麦黄黾齐齿龙龟龟",
+        strict=True,
+    )
+)
+_FOLDED = _WIDE | _RADICALS | {code: chr(code).lower() for code in range(ord("A"), ord("Z") + 1)}
+_FOLDABLE = re.compile("[A-ZＡ-Ｚａ-ｚ０-９\u2e80-\u2fd5][A-Za-zＡ-Ｚａ-ｚ０-９]*")
 
 
 @cache
@@ -31,7 +40,11 @@ def normalise(text: str) -> str:
     Each character becomes exactly one, so an offset holds in the original too.
     The text must hold no NUL and no lone surrogate.
     """
-    return _FOLDABLE.sub(lambda run: run[0].translate(_FOLDED), _converter("t2s")(text))
+    return simplified(_FOLDABLE.sub(lambda run: run[0].translate(_FOLDED), text))
+
+
+def simplified(text: str) -> str:
+    return _converter("t2s")(text)
 
 
 def traditional(text: str) -> str:
@@ -66,6 +79,7 @@ SEGMENTERS: dict[str, Callable[[str], list[str]]] = {
 }
 DEFAULT_SEGMENTER = "rjieba"
 FUNCTION_TAGS = tuple("ucpryeo")
+_STAND_ALONE = (*FUNCTION_TAGS, *"dfmqv")  # and adverbs, words of place, numbers, classifiers and verbs
 
 
 def segment(normalised: str, segmenter: str = DEFAULT_SEGMENTER) -> list[str]:
@@ -73,10 +87,19 @@ def segment(normalised: str, segmenter: str = DEFAULT_SEGMENTER) -> list[str]:
     return SEGMENTERS[segmenter](normalised)
 
 
-def segment_with_names(normalised: str) -> list[str]:
-    """Like `segment`, but characters that look like one unknown word, usually a name, stay together."""
-    words: list[str] = _rjieba().cut(normalised, True)
-    return words
+def is_in_name(before: Sequence[str], character: str, after: Sequence[str]) -> bool:
+    """Whether a character that stands alone between these words is part of a name, as 鹤 is of 刘鹤.
+
+    It is, if the segmenter's model of unknown words joins it to a neighbour that is no ordinary word by itself. So is
+    a noun straight after a person's name, or straight before a place's.
+    """
+    if tag(character)[0] == "n" and (tag("".join(before[-1:]))[:2] == "nr" or tag("".join(after[:1])) == "ns"):
+        return True
+    left, end = "".join(before), 0
+    for word in _rjieba().cut(left + character + "".join(after), True):
+        if (end := end + len(word)) > len(left):
+            return any(not tag(other).startswith(_STAND_ALONE) for other in word.replace(character, "", 1))
+    return False
 
 
 @lru_cache(maxsize=1 << 19)
