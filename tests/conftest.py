@@ -7,6 +7,7 @@ import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
 
+import httpx
 import hypothesis
 import psycopg
 import pytest
@@ -146,6 +147,20 @@ def run(workspace, *arguments, status=0, stdin=b"", **changes):
     assert done.returncode == status, done.err
     done.rows = [json.loads(line) for line in done.out.splitlines()] if "--json" in arguments else None
     return done
+
+
+@contextmanager
+def serving(workspace, port=0, **changes):
+    """A client of `topicsig serve`. Its `process` is the server."""
+    env = environment(workspace.settings, **changes)
+    with subprocess.Popen(command("serve", "--port", port), env=env, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            with httpx.Client(base_url=process.stderr.readline().split()[-1], timeout=60) as client:
+                client.process = process
+                yield client
+        finally:
+            process.terminate()
+        assert [line for line in process.stderr if not line.startswith("Warning: ")] == []
 
 
 def held(workspace, term="。"):

@@ -120,3 +120,15 @@ def test_an_export_holds_passages_only_on_request_and_none_of_a_removed_corpus(t
     trained.remove_corpus("main")
     assert holds_the_corpus(passages=True) == [False, False]
     assert senses_of(trained, samples.SENTENCES, explain=True) == RIGHT
+
+
+def test_one_correction_keeps_a_words_other_senses(trained):
+    trained.train("tank", method="context-group")
+    trained.remove_models("tank", "topical")
+    trained.set_senses([Sense("运动", "sport", ["student"], "school exam"), Sense("运动", "movement", ["war"], "army")])
+    trained.train("运动")
+    trained.correct(samples.marked("The [tank] by the zorp.", "container"))
+    assert senses_of(trained, samples.SENTENCES[2:]) == ["tank%vehicle", "tank%container"]
+    assert trained.correct(samples.marked("学生的[运动]。", "sport")).senses == ["sport", "movement"]
+    with pytest.raises(NotFoundError, match="no sense 'pond'"):
+        trained.correct(samples.marked("The [tank].", "pond"))

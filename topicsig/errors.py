@@ -11,12 +11,19 @@ class UsageError(TopicsigError):
     """An argument that cannot be right, whatever is stored."""
 
 
-class SenseError(UsageError):
-    """One field of one sense cannot be right."""
+class AboutOneSense(TopicsigError):
+    """Says which field of which sense is at fault, and what to do there, for a form to show."""
 
-    def __init__(self, sense: str, field: str, message: str) -> None:
-        super().__init__(message)
-        self.sense, self.field = sense, field
+    def __init__(self, message: str, sense: str, field: str, advice: str = "") -> None:
+        super().__init__(message, sense, field, advice)
+        self.sense, self.field, self.advice = sense, field, advice or message
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
+class SenseError(AboutOneSense, UsageError):
+    """A sense that cannot be right."""
 
 
 class InputError(TopicsigError):
@@ -37,6 +44,14 @@ class OutdatedError(NotFoundError):
 
 class TrainingError(TopicsigError):
     """A word that the corpora and the lexicon cannot teach."""
+
+
+class UntrainableError(AboutOneSense, TrainingError):
+    """A sense that cannot be taught."""
+
+
+class ConflictError(TrainingError):
+    """Someone else has changed what a change was based on."""
 
 
 class PartialError(TopicsigError):

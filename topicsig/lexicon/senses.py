@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
@@ -67,33 +68,34 @@ def _translations(word: str, name: str, sense: Sense) -> list[str]:
         sound, wanted = bool(english.tokens(text)) and not chinese.has_chinese(text), "in English."
     else:
         translations = split_list(text)
-        sound = bool(chinese.has_chinese(text))
-        wanted = "in Chinese characters. (Excel's plain CSV turns them into '?': save as CSV UTF-8.)"
+        sound, wanted = bool(chinese.has_chinese(text)), "in Chinese characters."
     described = not translations and (sense.gloss.strip() or sense.synset.strip())
     if not (sound or described) or len(translations) > MOST_TRANSLATIONS:
-        raise SenseError(
-            name, "translations", f"The sense {name!r} needs 1 to {MOST_TRANSLATIONS} translations {wanted}"
-        )
+        message = f"The sense {name!r} needs 1 to {MOST_TRANSLATIONS} translations {wanted}"
+        excel = " (Excel's plain CSV turns them into '?': save as CSV UTF-8.)" * ("?" in text)
+        raise SenseError(message + excel, name, "translations", message)
     if max(map(len, translations), default=0) > LONGEST_TERM:
-        raise SenseError(
-            name, "translations", f"A translation of {name!r} has over {LONGEST_TERM} characters. Give words."
-        )
+        message = f"A translation of {name!r} has over {LONGEST_TERM} characters. Give words, with spaces between them."
+        raise SenseError(message, name, "translations")
     return translations
 
 
 def checked(sense: Sense) -> Sense:
     word, name = headword(sense.word), visible(sense.sense)
     if not 0 < len(name) <= 200:
-        raise SenseError(name, "sense", f"Each sense of {word!r} needs a name of 1 to 200 characters.")
+        raise SenseError(f"Each sense of {word!r} needs a name of 1 to 200 characters.", name, "sense")
     translations = _translations(word, name, sense)
     hints = split_list(visible(sense.hints if isinstance(sense.hints, str) else " ".join(sense.hints)))
-    if len(hints) > MOST_HINTS or len(sense.gloss) + len(sense.synset) > LONGEST_GLOSS:
-        raise UsageError(
-            f"The sense {name!r} may have {MOST_HINTS:,} hints and a gloss of {LONGEST_GLOSS:,} characters."
-        )
+    if len(hints) > MOST_HINTS:
+        raise SenseError(f"The sense {name!r} may have {MOST_HINTS:,} hints.", name, "hints")
+    if len(sense.gloss) + len(sense.synset) > LONGEST_GLOSS:
+        raise SenseError(f"The sense {name!r} may have a gloss of {LONGEST_GLOSS:,} characters.", name, "gloss")
     if sense.prior is not None and not 0 < sense.prior < math.inf:
-        raise SenseError(name, "prior", f"The prior of {name!r} must be a number above 0.")
-    pos = named(sense.pos) or split_item(sense.word.strip())[1]
+        raise SenseError(f"The prior of {name!r} must be a share above 0, such as 0.8 or 80%.", name, "prior")
+    try:
+        pos = named(sense.pos) or split_item(sense.word.strip())[1]
+    except UsageError as error:
+        raise SenseError(str(error), name, "pos") from error
     return Sense(
         word, name, translations, visible(sense.gloss), hints, sense.prior, visible(sense.synset), sense.proposed, pos
     )
@@ -114,8 +116,11 @@ def checked_together(senses: Iterable[Sense]) -> dict[str, list[Sense]]:
     """Each word's senses, if they make an inventory."""
     grouped = by_word(map(checked, senses))
     for word, group in grouped.items():
-        if len({sense.sense for sense in group}) < len(group) or len(group) > MOST_SENSES:
-            raise UsageError(f"{word!r} may have up to {MOST_SENSES} senses, each with a name of its own.")
+        if len(group) > MOST_SENSES:
+            raise UsageError(f"{word!r} may have up to {MOST_SENSES} senses.")
+        [(name, count)] = Counter(sense.sense for sense in group).most_common(1)
+        if count > 1:
+            raise SenseError(f"Two senses of {word!r} are called {name!r}. Give each a name of its own.", name, "sense")
         given_priors(group)
     return grouped
 
@@ -126,9 +131,11 @@ def given_priors(senses: Sequence[Sense]) -> list[float] | None:
     if not given:
         return None
     if len(given) < len(senses) and sum(given) > 1 - 1e-9:
-        raise UsageError(
+        raise SenseError(
             f"The priors of {senses[0].word!r} add up to {sum(given):g}, which leaves nothing for the senses that "
-            "have none. Write a share as 0.9 or 90%, or give every sense a prior."
+            "have none. Write a share as 0.9 or 90%, or give every sense a prior.",
+            next(sense.sense for sense in senses if sense.prior),
+            "prior",
         )
     priors = [sense.prior or (1 - sum(given)) / (len(senses) - len(given)) for sense in senses]
     return [prior / sum(priors) for prior in priors]

@@ -26,6 +26,7 @@ from topicsig.text.windows import FeatureRows
 CHINESE = {"character": 1.3, "sided": 1.1, "place": 1.0, "tag": 1.0, "clause": 0.6, "object": 3.0, "vector": 4.8}
 ENGLISH = {"word": 3.0, "place": 1.0, "vector": 3.2, "unlabelled": 0.15}
 _MANY_LABELS = 60
+_ENOUGH_ALONE = 3  # labels a sense: with fewer, a Chinese word too builds on its unlabelled model
 _FOLDED_WORDS = 30_000
 _NO_NAMES = 6  # how much more the labels may make of the unlabelled scores when its names are not theirs
 _SIDES = {-1: "left", 1: "right"}
@@ -126,11 +127,13 @@ def learn(occurrences: Occurrences, instances: Sequence[Instance], data: Trainin
     word, labels, bilingual = instances[0].word, labels_of(instances), data.bilingual()
     if not bilingual.space.words:
         data.warn("No corpus is ingested. With one, `linear` also learns from words like those in the examples.")
-    if occurrences.language is chinese:
+    base = data.unlabelled(word, BUILDS_ON["linear"])
+    same_names = base is not None and set(labels.senses) <= set(base.senses)
+    is_few = base is not None and len(instances) < _ENOUGH_ALONE * len(base.senses)
+    if occurrences.language is chinese and not (same_names and is_few):
         model = _learn_chinese(word, occurrences, labels, bilingual)
     else:
-        base = data.unlabelled(word, BUILDS_ON["linear"])
-        if base and set(labels.senses) <= set(base.senses):
+        if base and same_names:
             labels = labels_of(instances, base.senses)  # a sense with no example yet is still a sense
         base = base or Model(word, "", ["none"], {}, [], np.zeros(0), np.zeros(1))
         model = on_windows(occurrences, labels, base, base.table or data.table())

@@ -6,7 +6,7 @@ from importlib import import_module
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from topicsig.errors import InputError, TrainingError, UsageError
+from topicsig.errors import InputError, TrainingError, UntrainableError, UsageError
 from topicsig.language import language_of
 from topicsig.language.chinese.words import normalise
 from topicsig.lexicon.senses import Sense, fingerprint, given_priors
@@ -73,9 +73,11 @@ def _check_senses(senses: Sequence[Sense], warn: Callable[[str], None]) -> None:
     for (first, own), (second, others) in combinations(zip(senses, terms, strict=True), 2):
         pair = f"The senses {first.sense!r} and {second.sense!r} of {word!r}"
         if own == others and set(first.hints) == set(second.hints) and _described(first) == _described(second):
-            raise TrainingError(
+            raise UntrainableError(
                 f"{pair} have the same translations, so nothing tells them apart. "
-                "Give each a translation, hints or a gloss of its own, or merge them."
+                "Give each a translation, hints or a gloss of its own, or merge them.",
+                second.sense,
+                "translations",
             )
         if own & others and not first.proposed:
             warn(f"{pair} share the translation {min(own & others)}, so its passages teach both.")

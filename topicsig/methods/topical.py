@@ -122,7 +122,7 @@ def _signatures(
     judge = found.judge(senses, data)
     for number, (topic, described) in enumerate(zip(topics, found.described, strict=True)):
         if topic.hits or not described.any():
-            best = judge(topic.hits[: topic.direct], number, topic.matrix[: topic.direct])
+            best = judge(topic.hits[: topic.direct], number, matrix=topic.matrix[: topic.direct])
             examples = list(islice(tidied(best, keep=False), EXAMPLES))
             signature = describe(topic, data.bilingual(), data.concepts)
             yield with_examples(signature, examples, data.concepts, data.citations)

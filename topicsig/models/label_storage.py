@@ -48,6 +48,13 @@ def load(database: Database, wanted: Sequence[str]) -> list[Label]:
     return labels
 
 
+def named(database: Database, prefix: str) -> list[Instance]:
+    """Those whose ids start so."""
+    query = "SELECT DISTINCT word FROM labels WHERE substr(name, 1, CAST(? AS integer)) = ?"
+    labels = load(database, [word for (word,) in database.query(query, len(prefix), prefix)])
+    return [label.instance for label in labels if label.instance.id.startswith(prefix)]
+
+
 def add(database: Database, instances: Sequence[Instance]) -> None:
     rows = (
         (

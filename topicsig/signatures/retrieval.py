@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from topicsig.corpus.contexts import Hit
-from topicsig.errors import TrainingError
+from topicsig.errors import UntrainableError
 from topicsig.language import chinese, english
 from topicsig.lexicon.senses import Sense
 from topicsig.signatures.candidates import Usage, terms_of
@@ -37,7 +37,7 @@ def hint_lemmas(sense: Sense) -> list[str]:
 def require_contexts(
     senses: Sequence[Sense], counts: Sequence[int], warn: Callable[[str], None], described: Sequence[bool] = ()
 ) -> None:
-    """A sense with no contexts is an error, unless a gloss or a synset has `described."""
+    """A sense with no contexts is an error, unless it is `described` by a gloss or a synset."""
     advice = f"Add translations, ingest more text, or run: topicsig harvest {senses[0].word}"
     for sense, count, has_more in zip(senses, counts, described or [False] * len(senses), strict=True):
         name = f"The sense {sense.sense!r} of {sense.word!r} ({' '.join(sense.translations)})"
@@ -45,7 +45,9 @@ def require_contexts(
             warn(f"{name} has no translation that the lexicon knows, so it will seldom be chosen.")
             continue
         if count == 0 and not has_more:
-            raise TrainingError(f"{name} has no contexts in the corpora. {advice}")
+            in_form = "No passage in the corpora has these words. Give a translation that they hold, or add a gloss."
+            message = f"{name} has no contexts in the corpora. {advice}"
+            raise UntrainableError(message, sense.sense, "translations", in_form)
         if has_more and sense.proposed:
             continue
         if count == 0:

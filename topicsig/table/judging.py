@@ -15,6 +15,7 @@ from topicsig.table.lemmas import LemmaTable
 
 _HALF_DISTANCE = 5  # words: what is in the line itself counts most
 _OTHER_SENSE = 0.2  # a context whose cosine with another sense is so much higher is that sense's
+_CLEAR, _ENOUGH = 0.2, 20  # the cosine of a context that shows its sense, and a number of such
 _LEAD = 1.0  # what a smaller such lead takes off its score
 _SHORT = 4.0  # added to a context's length, so that a fragment is not the best example
 _AGAIN, _MOST_AGAIN = 0.03, 3  # off the score for each better line from its document
@@ -38,8 +39,11 @@ class Judge(NamedTuple):
     words: SpaceInTable
     directions: Floats  # of a word's senses
 
-    def __call__(self, hits: Sequence[Hit], sense: int, matrix: Sparse | None = None) -> list[Hit]:
-        """Those that are not another sense's, the best first. `matrix` is theirs, if it is at hand."""
+    def __call__(self, hits: Sequence[Hit], sense: int, clear: bool = False, matrix: Sparse | None = None) -> list[Hit]:
+        """Those that are not another sense's, the best first. `matrix` is theirs, if it is at hand.
+
+        Where enough of them are `clear` examples, only those.
+        """
         if not (hits and self.directions[sense].any()):
             return list(hits)
         matrix = context_matrix(hits, self.words.space, _HALF_DISTANCE) if matrix is None else matrix
@@ -47,8 +51,11 @@ class Judge(NamedTuple):
         leads = cosines.max(axis=1) - cosines[:, sense]
         scores = ((cosines[:, sense] - _LEAD * leads) * sizes / (sizes + _SHORT)).round(4)
         order = np.argsort(-scores, kind="stable")
+        is_kept, is_clear = leads < _OTHER_SENSE, cosines[:, sense] > _CLEAR
+        if clear and (is_kept & is_clear).sum() >= _ENOUGH:
+            is_kept &= is_clear
         shown, ranked = Counter[tuple[int, str]](), []
-        for number in order[leads[order] < _OTHER_SENSE].tolist():
+        for number in order[is_kept[order]].tolist():
             document = hits[number].passage.source, hits[number].passage.document
             ranked.append((float(scores[number]) - _AGAIN * min(shown[document], _MOST_AGAIN), number))
             shown[document] += 1

@@ -41,6 +41,7 @@ class Chosen(NamedTuple):
     sizes: Ints
     words: Ints  # in the Chinese lemma table
     scores: Floats
+    fits: Floats  # how surely each is this very sense's
 
 
 class SenseTable:
@@ -147,7 +148,7 @@ class SenseTable:
         cells, owners = runs(starts, sizes), np.repeat(np.arange(len(senses)), sizes)
         words, scores = self.arrays["translations"][cells], self.arrays["translation_weights"][cells].astype(np.float32)
         scores += BY_CONTEXT * self.chinese.scale * row_products(contexts, owners, self.chinese.cells, words)
-        return Chosen(sizes, words, scores)
+        return Chosen(sizes, words, scores, self.arrays["translation_fits"][cells])
 
     def score(self, occurrences: Occurrences, headwords: Ints, classes: Ints) -> Candidates:
         """Each occurrence's headword must have a sense in its class."""

@@ -23,6 +23,7 @@ from topicsig.tagging.answers import (
 from topicsig.text.occurrences import Occurrences
 
 _TIE_BREAK = 1e6
+_LEAST_FIT = 0.03  # of a translation that is given as a runner-up
 _UNLISTED = objects([f"WordNet has no such {name}" for name in CLASSES])
 
 
@@ -112,23 +113,25 @@ class AllWords:
         columns["runner_up"][rows] = self._names(seconds, request.coarse)
 
     def _translate(self, columns: Columns, rows: Ints, chosen: Chosen, request: Request) -> None:
-        sizes, words, scores = chosen
+        sizes, words, scores, fits = chosen
         rows, sizes, names = rows[sizes > 0], sizes[sizes > 0], self.table.chinese.words
         if len(rows):
             columns["translation"][rows] = names.take(words[run_argmax(scores, sizes)])
         if request.alternatives:
-            ranked = names.take(words[np.lexsort((-scores, np.repeat(rows, sizes)))]).tolist()
+            order = np.lexsort((-scores, np.repeat(rows, sizes)))
+            ranked = np.where(fits[order] >= _LEAST_FIT, names.take(words[order]), "").tolist()
             for row, end, size in zip(rows.tolist(), np.cumsum(sizes).tolist(), sizes.tolist(), strict=True):
-                columns["translations"][row] = ranked[end - size + 1 : end][:ALTERNATIVES]
+                columns["translations"][row] = list(filter(None, ranked[end - size + 1 : end]))[:ALTERNATIVES]
 
     def _list_senses(
         self, columns: Columns, rows: Ints, candidates: Candidates, chances: Floats, request: Request
     ) -> None:
         table, senses = self.table, candidates.senses
         shown = np.flatnonzero((table.groups(senses) == senses) | (not request.coarse))
+        glossed = table.arrays["exemplars"][senses[shown]] if request.coarse else senses[shown]
         names, glosses = (
             self._names(senses[shown], request.coarse).tolist(),
-            table.glosses.take(table.synsets[senses[shown]]).tolist(),
+            table.glosses.take(table.synsets[glossed]).tolist(),
         )
         bounds, values = shown.searchsorted(np.append(0, np.cumsum(candidates.sizes))).tolist(), chances[shown].tolist()
         for row, low, high in zip(rows.tolist(), bounds, bounds[1:], strict=False):

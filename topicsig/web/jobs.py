@@ -1,12 +1,20 @@
-"""Training in the background, one word at a time, with progress that the page can ask for."""
+"""Training in the background, one job at a time, with progress that the page can ask for."""
 
 import logging
+import secrets
 import threading
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from fastapi import HTTPException
+
 from topicsig.errors import TopicsigError
 from topicsig.progress import Progress
+from topicsig.web.errors import Fault, fault_of
+from topicsig.workspace import Workspace
+
+_REMEMBERED = 200  # jobs
 
 
 @dataclass
@@ -18,6 +26,8 @@ class Job(Progress):
     total: int | None = None
     warnings: list[str] = field(default_factory=list)
     error: str | None = None
+    fault: Fault | None = None  # the error, as a request would have given it
+    id: str = ""
 
     def advance(self, task: str, done: int, total: int | None = None) -> None:
         self.task, self.done, self.total = task, done, total
@@ -27,23 +37,30 @@ class Job(Progress):
 
 
 class Trainer:
-    def __init__(self) -> None:
-        self.job = Job()
-        self._busy = threading.Lock()
+    def __init__(self, workspace: Workspace) -> None:
+        self._settings, self._busy = workspace.settings, threading.Lock()
+        self.jobs = deque([Job()], _REMEMBERED)
 
-    def start(self, word: str, work: Callable[[Progress], object]) -> bool:
-        """False if another job is running."""
+    def start(self, word: str, work: Callable[[Workspace], object]) -> Job:
         if not self._busy.acquire(blocking=False):
-            return False
-        self.job = Job(word, "running", "Loading the concept space")
-        threading.Thread(target=self._run, args=(self.job, work), daemon=True).start()
-        return True
+            what = repr(self.jobs[-1].word) if self.jobs[-1].word else "The shared table"
+            raise HTTPException(409, f"{what} is being trained. Try again when that has ended.")
+        self.jobs.append(job := Job(word, "running", "Starting", id=secrets.token_hex(8)))
+        threading.Thread(target=self._run, args=(job, work), daemon=True).start()
+        return job
 
-    def _run(self, job: Job, work: Callable[[Progress], object]) -> None:
+    def find(self, id: str) -> Job:
+        if found := [job for job in list(self.jobs) if job.id == id]:
+            return found[0]
+        raise HTTPException(404, "The server has been restarted since that job began.")
+
+    def _run(self, job: Job, work: Callable[[Workspace], object]) -> None:
         try:
-            work(job)
+            # Its own connections, so that the others' requests never wait for it.
+            with Workspace(self._settings, progress=job) as own:
+                work(own)
         except TopicsigError as error:
-            job.error = str(error)
+            job.error, job.fault = str(error), fault_of(error)
         except Exception:
             logging.getLogger("topicsig").exception("Training failed")
             job.error = "Training failed. The server's log says why."

@@ -10,6 +10,7 @@ from topicsig.settings import Settings
 from topicsig.workspace import (
     concordance,
     corpus,
+    correcting,
     counting,
     dictionaries,
     english_contexts,
@@ -90,6 +91,7 @@ class Workspace:
     train = _method(training.train)
     train_all = _method(tagging.train_all)
     learn = _method(learning.learn)
+    correct = _method(correcting.correct)
     labels = _method(learning.labels)
     remove_labels = _method(learning.remove_labels)
     models = _method(stored_models.models)

@@ -6,10 +6,11 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from topicsig.errors import NotFoundError, PartialError, TrainingError
+from topicsig.errors import ConflictError, NotFoundError, PartialError, TopicsigError, TrainingError
 from topicsig.lexicon.inventory import short_name
 from topicsig.lexicon.senses import Sense, fingerprint, is_fingerprint_of
 from topicsig.methods import table as methods
+from topicsig.methods.training_data import Options
 from topicsig.models import label_storage
 from topicsig.models.label_storage import Label
 from topicsig.models.model import Model
@@ -21,12 +22,16 @@ from topicsig.workspace.resources import Resources
 from topicsig.workspace.training_data import StoredData
 from topicsig.workspace.workers import Job, train_all
 
+_CHANGED = "Someone else changed the senses of {!r} meanwhile. Look, and try again."
+
 
 class Change(NamedTuple):
     word: str
     senses: list[Sense]
     new_names: Mapping[str, str] = {}  # by old name, where the user has said so
     undoes: bool = False  # the last change
+    based_on: str | None = None  # the `fingerprint` that the word's senses must still have
+    needs: Sequence[str] = ()  # unlabelled methods to train it with, if it has no model of theirs
 
 
 class _Draft(NamedTuple):
@@ -53,6 +58,8 @@ def new_names(old: Sequence[Sense], new: Sequence[Sense]) -> dict[str, str]:
 
 
 def _draft(resources: Resources, change: Change, held: list[Sense], listings: Sequence[Listing]) -> _Draft:
+    if change.based_on not in (None, fingerprint(held)):
+        raise ConflictError(_CHANGED.format(change.word))
     database, names = resources.database, {**new_names(held, change.senses), **change.new_names}
 
     def rename(senses: Sequence[str]) -> list[str]:
@@ -89,30 +96,30 @@ def _commit(resources: Resources, data: StoredData, draft: _Draft, trained: Sequ
         models += learn_again(resources, data, instances, models, every=draft.relabelled)
     with database.transaction(write=True):
         if resources.inventory.all([word]).get(word, []) != draft.held:
-            raise TrainingError(f"Another command changed the senses of {word!r} meanwhile. Look, and try again.")
+            raise ConflictError(_CHANGED.format(word))
         resources.inventory.put({word: draft.change.senses})
         label_storage.update(database, draft.labels)
         for model in models:
             save_model(database, model, newest=False)
 
 
-def change_senses(resources: Resources, changes: Sequence[Change], train: bool) -> list[Sense]:
-    """The new senses. Each word changes whole or not at all."""
+def _failures(resources: Resources, changes: Sequence[Change], train: bool) -> dict[str, TopicsigError]:
+    """Make the changes. Returns why each word that stays as it was does so."""
     database, words, data = resources.database, [change.word for change in changes], StoredData(resources)
     with database.transaction():
         held, listings = resources.inventory.all(words), by_word(list_models(database, words))
-        involved = listings.keys() | label_storage.words(database)
-    done = {change.word: change.senses for change in changes if change.word not in involved}
-    resources.inventory.put(done)
-
-    problems, waiting = [], [change for change in changes if change.word in involved]
+        involved = listings.keys() | label_storage.words(database) | {c.word for c in changes if c.needs}
+    resources.inventory.put({change.word: change.senses for change in changes if change.word not in involved})
+    failures, waiting = dict[str, TopicsigError](), [change for change in changes if change.word in involved]
 
     def job(change: Change) -> tuple[_Draft, Job]:
-        draft = _draft(resources, change, held.get(change.word, []), listings.get(change.word, ()))
+        draft = _draft(resources, change, held.get(change.word, []), own := listings.get(change.word, []))
         settings = [(each.method, load_settings(database, each)) for each in draft.outdated if train]
-        if any(own.get("adapted") for _, own in settings):
+        if any(each.get("adapted") for _, each in settings):
             data.warn(f"{change.word!r} was adapted to your text. For its new senses, run `train --adapt` again.")
-        return draft, Job(change.senses, [(method, methods.options_of(own)) for method, own in settings])
+        wanted = [(method, methods.options_of(each)) for method, each in settings]
+        had = {listing.method for listing in own if not listing.labelled}
+        return draft, Job(change.senses, wanted + [(method, Options()) for method in change.needs if method not in had])
 
     used = {listing.method for change in waiting for listing in listings.get(change.word, ()) if not listing.labelled}
     with closing(train_all(map(job, waiting), data, used, len(waiting) * train, None)) as outcomes:
@@ -121,14 +128,26 @@ def change_senses(resources: Resources, changes: Sequence[Change], train: bool) 
                 if isinstance(outcome, Exception):
                     raise outcome
                 _commit(resources, data, draft, outcome)
-                done[draft.change.word] = draft.change.senses
             except (TrainingError, NotFoundError) as error:
-                problems.append(
-                    f"{draft.change.word!r} keeps its senses and models, since the new senses cannot be trained. "
-                    f"{error} (With --no-train, they are stored all the same.)"
-                )
+                failures[draft.change.word] = error
             resources.progress.advance("Training", number, len(waiting))
-    senses = [sense for word in words for sense in done.get(word, ())]
-    if problems:
+    return failures
+
+
+def change_senses(resources: Resources, changes: Sequence[Change], train: bool) -> list[Sense]:
+    """The new senses. Each word changes whole or not at all."""
+    failures = _failures(resources, changes, train)
+    senses = [sense for change in changes if change.word not in failures for sense in change.senses]
+    if problems := [
+        f"{word!r} keeps its senses and models, since the new senses cannot be trained. "
+        f"{error} (With --no-train, they are stored all the same.)"
+        for word, error in failures.items()
+    ]:
         raise PartialError(problems, senses)
     return senses
+
+
+def change_one_word(resources: Resources, change: Change) -> None:
+    """The same, with the error that stopped it as it is."""
+    for error in _failures(resources, [change], True).values():
+        raise error

@@ -130,7 +130,7 @@ def collocations(
         passages = list(islice(search.passages(subject.terms, lines.SAMPLE), lines.SAMPLE))
         share = len(passages) / search.count(subject.terms) if len(passages) == lines.SAMPLE else 1
         if subject.judge:
-            hits = subject.judge(list(lines.tidied((hit for own in passages for hit in own), keep=False)))
+            hits = subject.judge(list(lines.tidied((hit for own in passages for hit in own), keep=False)), clear=True)
             passages = list(grouped_by(hits, lambda hit: hit.passage.id).values())
         best = strongest(
             neighbours(passages, span),

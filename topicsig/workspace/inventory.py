@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache, reduce
 from typing import Any
 
+from topicsig.corpus.terms import LONGEST_TERM
 from topicsig.errors import UsageError
 from topicsig.files.text import Location
 from topicsig.language import chinese, language_of
@@ -27,7 +28,8 @@ def count_senses(resources: Resources, senses: Iterable[Sense]) -> list[dict[str
     counted = cache(lambda terms: search.count_contexts(terms) if search else 0)
 
     def count(sense: Sense, terms: Sequence[str]) -> int:
-        return counted((sense.word,) if language_of(sense.word) is chinese else tuple(terms))
+        searchable = tuple(term for term in terms if len(term) <= LONGEST_TERM)  # a store of format 2 took any
+        return counted((sense.word,) if language_of(sense.word) is chinese else searchable)
 
     return [
         sense._asdict()

@@ -29,7 +29,7 @@ JUDGED = 2000  # lines are ranked so many at a time
 class Subject(NamedTuple):
     terms: Sequence[str]
     sense: str | None = None
-    judge: Callable[[list[Hit]], list[Hit]] | None = None  # keeps those of the sense, the best first
+    judge: Callable[..., list[Hit]] | None = None  # keeps the sense's, or only its `clear` ones, the best first
     is_translated: bool = False  # its terms are a sense's translations
 
     def lines(self, search: Search, expected: int, plain: bool = False) -> Iterator[Hit]:
@@ -68,8 +68,8 @@ def _of_translations(resources: Resources, chosen: Sequence[Sense]) -> Iterator[
         held, synsets = senses_of(resources, chosen[0].word), set(chosen[0].synset.split())
         return held if chosen[0] in held else [*chosen, *(s for s in held if synsets.isdisjoint(s.synset.split()))]
 
-    def judge(sense: Sense, hits: list[Hit]) -> list[Hit]:
-        return _judge(resources, every())(hits, every().index(sense))
+    def judge(sense: Sense, hits: list[Hit], clear: bool = False) -> list[Hit]:
+        return _judge(resources, every())(hits, every().index(sense), clear)
 
     return (Subject(sense.translations, sense.sense, partial(judge, sense), True) for sense in chosen)
 
@@ -85,7 +85,7 @@ def _of_model(resources: Resources, term: str, sense: str, method: str | None) -
     names = load(resources, listing, signatures=False).senses
     name = names[choose(names, sense, term)]
 
-    def judge(hits: list[Hit]) -> list[Hit]:
+    def judge(hits: list[Hit], clear: bool = False) -> list[Hit]:
         pairs = zip(hits, answers(resources, term, method, hits), strict=True)
         return [hit for hit, answer in sorted(pairs, key=lambda pair: -pair[1].confidence) if answer.sense == name]
 

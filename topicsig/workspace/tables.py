@@ -95,13 +95,16 @@ def _build(resources: Resources) -> None:
     resources.progress.advance(TASK, STEPS, STEPS)
 
 
+def is_current(resources: Resources) -> bool:
+    newest = storage.newest(resources.database)
+    return bool(newest and newest[1:3] == (current_space(resources), resources.database.counter("wordnet")))
+
+
 def current(resources: Resources, builds: bool = True) -> SharedTable:
     """Unless it `builds`, the newest that is stored."""
-    database = resources.database
-    newest = storage.newest(database)
-    if builds and not (newest and newest[1:3] == (current_space(resources), database.counter("wordnet"))):
+    if builds and not is_current(resources):
         _build(resources)
-        newest = storage.newest(database)
+    newest = storage.newest(resources.database)
     assert newest
     return stored(resources, newest.number)
 

@@ -1,107 +1,126 @@
-import { $, api, colour, element, say, source } from "./shared.js";
+// Editing a word's senses. An edit stays a draft until the server has trained and stored it.
 
-let word = "";
-let saved = "[]";
-let latest = 0;
-const message = (text, failed) => say($("#word-message"), text, failed);
-const path = (name, rest) => `words/${encodeURIComponent(name)}/${rest}`;
-const absent = (error) => (error.status === 404 ? [] : Promise.reject(error));
+import { address, go } from "./address.js";
+import { addCard, asTyped, clearFaults, showFault, showSignatures, typedSenses } from "./cards.js";
+import { $, button, complain, failed, onSubmit, say } from "./dom.js";
+import { draftOf, setDraft } from "./drafts.js";
+import { Failure, api, query, runJob, wordPath } from "./server.js";
 
-function bar(entry, highest) {
-  const fill = element("span", { className: "bar", title: `weight ${entry.weight}, count ${entry.count}` });
-  fill.style.width = `${(100 * entry.weight) / highest}%`;
-  const name = element("th", { scope: "row" }, element("span", { lang: "zh" }, entry.chinese), ` ${entry.concept}`);
-  return element("tr", {}, name, element("td", {}, fill), element("td", {}, entry.weight.toFixed(1)));
-}
+const UNSAVED = "Your edits are not saved yet.";
+let found = null; // the word that is shown
+let saving = null; // the word that is being trained
+let afterSaving;
 
-function concordanceLine(context) {
-  const left = element("span", { className: "left" }, element("span", {}, context.left));
-  const right = element("span", { className: "right" }, context.right);
-  const title = context.left + context.match + context.right;
-  const line = element("div", { className: "kwic", lang: "zh", title }, left, element("b", {}, context.match), right);
-  return element("li", {}, line, element("div", { className: "gloss" }, context.gloss), source(context.source));
-}
+const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+const storedSenses = (of) => of.senses.map((sense) => asTyped(sense, of.language));
+const revisionOf = async (word) => (await api(`lookup?${query({ term: word })}`)).revision;
 
-export function addCard(sense = null, signature = [], contexts = []) {
-  const card = $("#sense-card").content.firstElementChild.cloneNode(true);
-  card.classList.add(colour(word, sense?.sense ?? null));
-  card.dataset.synset = sense?.synset ?? "";
-  for (const input of card.querySelectorAll("input")) input.value = [sense?.[input.name] ?? ""].flat().join(" ");
-  const counts = Object.entries(sense?.counts ?? {}).map(([term, count]) => `${term} ${count.toLocaleString("en")}`);
-  $(".counts", card).textContent = counts.length ? `Contexts: ${counts.join(" · ")}` : "";
-  $(".remove", card).onclick = () => {
+const cardActions = {
+  onRemove(card) {
     card.remove();
     $("#add-sense").focus();
-  };
-  const untrained = element("tr", {}, element("td", { className: "quiet" }, "Train the word to see this."));
-  const highest = Math.max(...signature.map((entry) => entry.weight));
-  $(".bars tbody", card).append(...(signature.length ? signature.map((entry) => bar(entry, highest)) : [untrained]));
-  const empty = element("li", { className: "quiet" }, "No passage yet. Give a translation that the corpora hold.");
-  $(".concordance", card).append(...(contexts.length ? contexts.map(concordanceLine) : [empty]));
-  $("#senses").append(card);
-  return card;
+    keepEdits();
+  },
+  onShowLines(sense) {
+    go({ term: address().term, sense });
+    $("#lines-title").focus();
+  },
+};
+
+function showButtons() {
+  $("#discard").hidden = !draftOf(found.word);
+  $("#train").hidden = !typedSenses().length && Boolean(found.method);
+  $("#train").textContent = typedSenses().length || found.senses.length ? "Save and train" : "Propose senses and train";
 }
 
-function edited() {
-  return Array.from($("#senses").children, (card) => {
-    const value = (name) => $(`[name=${name}]`, card).value;
-    const lists = { translations: [value("translations")], hints: [value("hints")] }; // the server splits them
-    const prior = value("prior") ? Number(value("prior")) : null;
-    return { sense: value("sense"), gloss: value("gloss"), prior, synset: card.dataset.synset, ...lists };
-  });
+function keepEdits() {
+  const [senses, revision] = [typedSenses(), draftOf(found.word)?.revision ?? found.revision];
+  const isEdited = saving === found.word || !same(senses, storedSenses(found));
+  setDraft(found.word, isEdited ? { senses, revision } : null);
+  if (!saving) say($("#senses-message"), isEdited ? UNSAVED : "");
+  showButtons();
 }
 
-export async function lookUp(name) {
-  const turn = ++latest;
-  name = name.trim().toLowerCase();
-  $("#word").value = name;
-  message("Looking up…");
-  try {
-    const senses = await api(path(name, "senses")).catch(absent);
-    const [signature, contexts] = await Promise.all([
-      api(path(name, "signature?top=10")).catch(absent),
-      senses.length ? api(`contexts?${new URLSearchParams({ term: name, limit: 5, gloss: true })}`).catch(absent) : [],
-    ]);
-    if (turn !== latest) return;
-    word = name;
+export async function showSenses(word) {
+  const draft = draftOf(word.word);
+  // Cards that hold a draft already stay, and so does the cursor in them.
+  if (!(draft && found?.word === word.word && same(draft.senses, typedSenses()))) {
     $("#senses").replaceChildren();
-    for (const sense of senses) {
-      const own = (row) => row.sense === sense.sense;
-      addCard(sense, signature.filter(own), contexts.filter(own));
-    }
-    saved = JSON.stringify(edited());
-    $("#senses-form").hidden = false;
-    $("#train").textContent = senses.length ? "Save and train" : "Propose senses and train";
-    if (!senses.length) message(`“${word}” has no senses yet. Have some proposed, or add your own.`);
-    else if (!signature.length) message(`“${word}” is not trained for these senses. Check them, and train it.`);
-    else message(`“${word}” has ${senses.length} ${senses[0].proposed ? "proposed " : ""}senses. Correct them here, and train again.`);
+    for (const typed of draft?.senses ?? storedSenses(word)) addCard(word, typed, cardActions);
+  }
+  found = word;
+  $("#senses-form").hidden = false;
+  say($("#senses-message"), draft ? UNSAVED : "");
+  showButtons();
+  // A word that was learned from labels has no signature, and the cards are of use without one.
+  const entries = word.senses.length ? await api(wordPath(word.word, "signature?top=6")).catch(() => []) : [];
+  if (found === word) showSignatures(entries);
+}
+
+export function hideSenses() {
+  found = null;
+  $("#senses-form").hidden = true;
+}
+
+function forServer({ translations, hints, prior, ...rest }) {
+  const text = prior.trim().replace(",", ".");
+  const share = text ? Number(text.replace(/%$/, "")) / (text.endsWith("%") ? 100 : 1) : null;
+  if (text && !(share > 0 && Number.isFinite(share))) {
+    const detail = "Give a share above 0, such as 0.8 or 80%, or leave this empty.";
+    throw new Failure({ detail, status: 400, sense: rest.sense.trim(), field: "prior" });
+  }
+  return { ...rest, translations: [translations], hints: [hints], prior: share }; // the server splits them
+}
+
+function showFailure(word, error) {
+  const message = $(found?.word === word ? "#senses-message" : "#word-message");
+  const notSaved = `“${word}” is not saved, and your edits are kept.`;
+  if (found?.word !== word) return complain(message, `${notSaved} ${error.message}`);
+  if (error.field && showFault(error)) return complain(message, `${notSaved} See the marked field.`);
+  if (error.conflict) {
+    const overwrite = button("Save mine instead", () => save(true));
+    return complain(message, `${notSaved} Someone else has changed its senses. Discard yours to see theirs.`, overwrite);
+  }
+  const outcome = error.lost ? `Training “${word}” was cut off, and your edits are kept.` : notSaved;
+  failed(message, { message: `${outcome} ${error.message}`, mayPass: error.mayPass }, () => save());
+}
+
+async function save(overwrite = false) {
+  if (saving) return say($("#senses-message"), `“${saving}” is being trained. Save again when that has ended.`);
+  const [{ word, senses: held }, typed] = [found, typedSenses()];
+  const showProgress = (progress) => found?.word === word && say($("#senses-message"), progress);
+  let revision = draftOf(word)?.revision ?? found.revision;
+  saving = word;
+  clearFaults();
+  try {
+    if (!typed.length && held.length) throw new Failure({ detail: "A word needs a sense. Add one.", status: 400 });
+    if (overwrite) revision = await revisionOf(word);
+    const body = typed.length ? { word, senses: typed.map(forServer), revision } : { word };
+    const job = await runJob("training", "POST", body, showProgress);
+    const isEditedSince = Boolean(draftOf(word)) && !same(draftOf(word).senses, typed);
+    if (isEditedSince) revision = await revisionOf(word);
+    setDraft(word, isEditedSince ? { senses: draftOf(word).senses, revision } : null);
+    saving = null;
+    await afterSaving();
+    const since = draftOf(word) ? "The edits that you made meanwhile are not saved yet." : "";
+    say($(found?.word === word ? "#senses-message" : "#word-message"), [`Trained “${word}”.`, since, ...job.warnings].join(" "));
   } catch (error) {
-    if (turn === latest) message(error.message, true);
+    saving = null;
+    showFailure(word, error);
   }
 }
 
-export async function saveAndTrain(afterwards) {
-  const [name, senses, progress] = [word, edited(), $("#progress")];
-  if (!progress.hidden) return;
-  progress.hidden = false;
-  try {
-    if (JSON.stringify(senses) !== saved) {
-      if (!senses.length) throw new Error("A word needs its senses. Add one, or look the word up again to undo.");
-      await api(path(name, "senses"), "PUT", { senses });
-    }
-    let job = await api("training", "POST", { word: name });
-    while (job.state === "running") {
-      message(`${job.task}…`);
-      if (job.total > 1) progress.value = job.done / job.total;
-      else progress.removeAttribute("value");
-      await new Promise((resolve) => setTimeout(resolve, 200));
-      job = await api("training");
-    }
-    await Promise.all([lookUp(name), afterwards()]);
-    message(job.error ?? [`Trained “${name}”.`, ...job.warnings].join(" "), Boolean(job.error));
-  } catch (error) {
-    message(error.message, true);
-  } finally {
-    progress.hidden = true;
-  }
+export function startSenses(whenSaved) {
+  afterSaving = whenSaved;
+  onSubmit("#senses-form", () => save());
+  $("#senses").oninput = keepEdits;
+  $("#add-sense").onclick = () => {
+    $("input", addCard(found, {}, cardActions)).focus();
+    keepEdits();
+  };
+  $("#discard").onclick = () => {
+    setDraft(found.word, null);
+    $("#train").focus();
+    afterSaving();
+  };
 }
