@@ -16,9 +16,11 @@ from topicsig.lexicon.entries import Entry, meanings
 from topicsig.lexicon.formats import cedict, normalised
 from topicsig.progress import Progress
 from topicsig.store import Database
-from topicsig.support.grouping import by_word
+from topicsig.support.grouping import by_word, grouped_by
 
 _ENTRIES = "SELECT word, glosses, traditional, pinyin, synset, dictionary FROM entries"
+
+_SHORTEST_START, _ENDING = 4, 3  # letters, of a compound such as "watertank"
 
 
 class Imported(NamedTuple):
@@ -39,6 +41,7 @@ class Lexicon:
 
     def __init__(self, database: Database, progress: Progress) -> None:
         self._database = database
+        self._endings: tuple[int, dict[str, list[str]]] = -1, {}
         if not self.revision:
             progress.advance("Loading CC-CEDICT", 0, 1)
             entries = built_in_entries()
@@ -101,11 +104,19 @@ class Lexicon:
         rows = self._database.query(f"{_ENTRIES} WHERE synset <> '' AND synset IN (?*) ORDER BY id", list(synsets))
         return list(map(Entry._make, rows))
 
+    def _by_ending(self) -> dict[str, list[str]]:
+        """The English words of the glosses."""
+        if self._endings[0] != (revision := self.revision):
+            words = (word for (word,) in self._database.query("SELECT english FROM english_index"))
+            self._endings = revision, grouped_by(words, lambda word: word[-_ENDING:])
+        return self._endings[1]
+
     def holding(self, word: str) -> list[Entry]:
         """The entries with this English word in a meaning, or one that ends with it. Of a phrase, its longest word."""
         word = max(english.tokens(word), key=lambda token: (english.is_content(token), len(token)))
+        longer = [key for key in self._by_ending().get(word[-_ENDING:], ()) if key[_SHORTEST_START:].endswith(word)]
         rows = self._database.query(
-            "SELECT entries FROM english_index WHERE english = ? OR english LIKE ?", english.lemma(word), f"____%{word}"
+            "SELECT entries FROM english_index WHERE english IN (?*)", [english.lemma(word), *longer]
         )
         return self._select("id", (number for (numbers,) in rows for number in numbers))
 

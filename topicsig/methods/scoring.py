@@ -21,6 +21,7 @@ _FLOOR = 1e-4
 # A word's own sentence comes first: the others may shift the log odds between two senses only so far.
 # Where one of them has the word too, its context is mostly that occurrence's.
 _MOST_SHIFT, _MOST_SHIFT_BESIDE_ITSELF = 1.8, 0.6
+_FEW_SLOTS = 3000
 _LEVELS = 500  # a sense vector is rounded to whole numbers up to this, so that its products are exact in float32
 
 
@@ -52,13 +53,17 @@ class _TableWeights:
 
     def __call__(self, lemmas: Ints) -> tuple[Floats, NDArray[np.bool]]:
         """Their weights, and whether the table has each. The word itself has none."""
-        places = np.zeros(len(self._vocabulary.numbers), np.int32)
-        places[lemmas] = 1
-        used = np.flatnonzero(places)
-        places[used] = np.arange(len(used))
+        which: Ints
+        if lemmas.size < _FEW_SLOTS:
+            used, which = np.unique(lemmas, return_inverse=True)
+        else:  # in time that grows with the vocabulary, but with no sorting
+            numbers = np.zeros(len(self._vocabulary.numbers), np.int32)
+            numbers[lemmas] = 1
+            used = np.flatnonzero(numbers > 0)
+            numbers[used] = np.arange(len(used))
+            which = numbers.take(lemmas)
         rows = np.where(used == self._own, -1, self._table.rows_of_lemmas(used, self._vocabulary))
         weights = self._table.cells.take(rows, axis=0).astype(np.float32) @ self._vectors * self._scale
-        which = places.take(lemmas)
         return weights.take(which, axis=0), (rows >= 0).take(which)
 
 

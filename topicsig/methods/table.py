@@ -44,6 +44,10 @@ def check(method: str | None, table: dict[str, Method] = UNLABELLED | LABELLED) 
         raise UsageError(f"Unknown method {method!r}. Choose from: {', '.join(table)}.")
 
 
+def uses_every_core(method: str | None) -> bool:
+    return (UNLABELLED | LABELLED).get(method or "", Method("")).uses_every_core
+
+
 def module(method: str, table: dict[str, Method]) -> Any:
     check(method, table)
     return import_module(f"topicsig.methods.{table[method].module}")

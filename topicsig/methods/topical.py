@@ -19,7 +19,7 @@ from topicsig.signatures.candidates import Usage, terms_of
 from topicsig.signatures.description import EXAMPLES, describe, describe_vector, with_examples
 from topicsig.signatures.pivots import pivots
 from topicsig.signatures.records import Signature
-from topicsig.signatures.settings import CHINESE_WEIGHTING, Weighting
+from topicsig.signatures.settings import CHINESE_WEIGHTING, WORDNET_GATHERING, Gathering, Weighting
 from topicsig.signatures.topics import Topic, find_topics
 from topicsig.signatures.translation import BilingualSpace
 from topicsig.support.arrays import Floats, softmax, strongest, unit
@@ -42,7 +42,7 @@ def first_order(topics: Sequence[Topic], bilingual: BilingualSpace, smoothing: f
         counts = weights @ topic.matrix
         shares = (bilingual.matrix @ counts + smoothing * bilingual.background_of_lemmas) / (counts.sum() + smoothing)
         ratios.append(np.log(shares / bilingual.background_of_lemmas))
-    return np.stack(ratios, axis=1)
+    return np.array(ratios).T
 
 
 def phrases(
@@ -110,10 +110,11 @@ def _own_features(senses: Sequence[Sense], settings: Weighting) -> dict[str, Flo
 
 
 def _strongest_first_order(topics: Sequence[Topic], space: BilingualSpace, settings: Weighting) -> dict[str, Floats]:
-    weights = settings.first_order * first_order(topics, space, settings.smoothing)
-    weights -= weights.mean(axis=1, keepdims=True)
-    worth = (weights.max(axis=1) - weights.min(axis=1)) * space.background_of_lemmas**_BY_FREQUENCY
-    return {space.lemmas[row]: weights[row] for row in strongest(worth, settings.features).tolist() if worth[row] > 0}
+    ratios = first_order(topics, space, settings.smoothing)
+    worth = settings.first_order * np.ptp(ratios.T, axis=0) * space.background_of_lemmas**_BY_FREQUENCY
+    rows = [row for row in strongest(worth, settings.features).tolist() if worth[row] > 0]
+    weights = settings.first_order * (ratios[rows] - ratios[rows].mean(axis=1, keepdims=True))
+    return dict(zip(map(space.lemmas.__getitem__, rows), weights, strict=True))
 
 
 def _signatures(
@@ -131,8 +132,14 @@ def _signatures(
             yield describe_vector(described, table.words.all, table.commonest, data.concepts)
 
 
+def _gathering(senses: Sequence[Sense], options: Options) -> Gathering:
+    are_wordnets = all(sense.proposed for sense in senses) and any(sense.synset and sense.gloss for sense in senses)
+    settings = WORDNET_GATHERING if are_wordnets and options.gathering == Gathering() else options.gathering
+    return replace(settings, cap=options.cap or settings.cap)
+
+
 def gather(senses: Sequence[Sense], data: TrainingData, options: Options) -> list[Topic]:
-    settings = replace(options.gathering, cap=options.cap or options.gathering.cap)
+    settings = _gathering(senses, options)
     usages = [] if language_of(senses[0].word) is chinese else data.usages(senses[0].word)
     return find_topics(_in_chinese(senses, data), usages, data.bilingual(), data.fetch, settings)
 
@@ -176,7 +183,7 @@ def weigh(senses: Sequence[Sense], topics: Sequence[Topic], data: TrainingData, 
         word,
         "topical",
         [sense.sense for sense in senses],
-        {"features": "window", "cap": options.cap or options.gathering.cap, "sentences": bilingual.space.sentences},
+        {"features": "window", "cap": _gathering(senses, options).cap, "sentences": bilingual.space.sentences},
         list(features),
         np.array(list(features.values())),
         _by_frequency(senses, topics, bilingual, settings) + by_counts if priors is None else np.log(priors),

@@ -17,6 +17,10 @@ class Gathering:
     cleaning_rounds: int = 2
 
 
+# Senses proposed from WordNet have their synsets' topics in the shared table already, and gain nothing from more.
+WORDNET_GATHERING = Gathering(cap=50, clues=0)
+
+
 @dataclass(frozen=True)
 class Weighting:
     """From topics to the weights of English words. The unit is the log odds, so this also calibrates."""

@@ -1,10 +1,12 @@
 """The store's driver for SQLite."""
 
+import re
 import sqlite3
 import time
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from functools import cached_property
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -13,7 +15,10 @@ import orjson
 from topicsig.errors import StackError
 from topicsig.settings import Settings
 from topicsig.store.database import Database, Row
+from topicsig.support.grouping import grouped_by
 from topicsig.support.sqlite import address, is_read_only
+
+_TABLE = re.compile(r"(?:FROM|JOIN) (\w+)")
 
 
 def _encode(value: Any) -> Any:
@@ -74,9 +79,11 @@ class SQLiteDatabase(Database):
         self._connection.execute(f"PRAGMA query_only = {self._read_only}")
 
     @cached_property
-    def _array_columns(self) -> set[str]:
-        columns = "SELECT c.name, c.type FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table'"
-        return {name for name, kind in self._connection.execute(columns) if kind.endswith("[]")}
+    def _array_columns(self) -> dict[str, set[str]]:
+        """Of each table, as the schema declares them. The driver does not tell a result's declared types."""
+        columns = "SELECT t.name, c.name FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table'"
+        found = self._connection.execute(f"{columns} AND c.type LIKE '%[]'")
+        return {table: {name for _, name in own} for table, own in grouped_by(found, itemgetter(0)).items()}
 
     def _begin(self, write: bool) -> None:
         self._connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
@@ -88,7 +95,8 @@ class SQLiteDatabase(Database):
         sql = sql.replace("IN (?*)", "IN (SELECT value FROM json_each(?))")
         cursor = self._connection.execute(sql, list(map(_encode, values)))
         rows = cursor.fetchall()
-        arrays = [column[0] in self._array_columns for column in cursor.description or ()]
+        declared = [self._array_columns.get(table, ()) for table in _TABLE.findall(sql)]
+        arrays = [any(column[0] in own for own in declared) for column in cursor.description or ()]
         if not rows or not any(arrays):
             return rows
         columns = zip(arrays, zip(*rows, strict=True), strict=True)

@@ -55,14 +55,17 @@ class Strings:
     def take(self, numbers: Ints) -> NDArray[np.object_]:
         """Number -1 is None."""
         (bounds, known, strings), data = self._decoded, self._data.data
-        new = distinct(numbers[~known[numbers]])
+        if (held := known[numbers]).all():
+            return strings[numbers]
+        new = distinct(numbers[~held])
         spans = zip((bounds[new] + 1).tolist(), bounds[new + 1].tolist(), strict=True)
         strings[new] = np.fromiter((str(data[start:end], "utf-8") for start, end in spans), object, len(new))
         known[new] = True  # only now, since other threads may be reading
         return strings[numbers]
 
     def __getitem__(self, number: int) -> str:
-        return str(self.take(np.array([number]))[0])
+        bounds = self._decoded[0]
+        return str(self._data.data[bounds[number] + 1 : bounds[number + 1]], "utf-8")
 
 
 def section(arrays: Arrays, name: str) -> dict[str, NDArray[Any]]:

@@ -19,6 +19,10 @@ Ticket = TypeVar("Ticket")
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
+# One thread each; and glibc keeps freed arrays for the next job, instead of faulting their pages in again.
+_ENVIRONMENT = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"} | dict.fromkeys(
+    ["MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"], str(32 << 20)
+)
 _worker: Callable[[], Callable[[Any], Any]]  # set in worker processes alone
 
 
@@ -86,8 +90,7 @@ def in_order(
     # Unlike multiprocessing, loky neither forks the caller's threads nor runs their script again.
     import loky
 
-    one_thread = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
-    pool = loky.ProcessPoolExecutor(workers, initializer=_start, initargs=(make_worker, os.getpid()), env=one_thread)
+    pool = loky.ProcessPoolExecutor(workers, initializer=_start, initargs=(make_worker, os.getpid()), env=_ENVIRONMENT)
     running: deque[tuple[Ticket, loky.Future]] = deque()
     try:
         for ticket, job in jobs:

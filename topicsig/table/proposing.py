@@ -1,7 +1,7 @@
 """Senses proposed from WordNet: a word's coarse groups, as a lexicographer would list them."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -45,19 +45,21 @@ def _group(members: Ints, pos: int, table: SenseTable) -> Group:
 
 def _split(members: Ints, table: SenseTable) -> Iterator[Ints]:
     """A coarse group also takes in rare senses that are unlike it. Those with translations of their own come out."""
-    while len(members):
+    while len(members) > 1:
         vectors, known = unit(table.vectors(table.synsets[members])), table.own_translations(members[0]).keys()
         has_own = [bool(own := table.own_translations(sense)) and next(iter(own)) not in known for sense in members]
         apart = (vectors @ vectors[0] < _LEAST_LIKENESS) & has_own
         apart[0] = False
         yield members[~apart]
         members = members[apart]
+    if len(members):
+        yield members
 
 
-def groups_of(word: str, table: SenseTable, fine: bool = False) -> list[Group]:
+def groups_of(word: str, table: SenseTable, fine: bool = False, classes: Iterable[int] = range(NAME)) -> list[Group]:
     """By part of speech and rank. With `fine`, each synset is a group."""
     headword, groups = table.headwords.numbers.get(spelled(word)), list[Group]()
-    for pos in range(NAME) if headword is not None else ():
+    for pos in classes if headword is not None else ():
         senses = table.senses_of(headword or 0, pos)
         coarse = map(table.members, dict.fromkeys(table.groups(senses).tolist()))
         parts = senses[:, None] if fine else (part for members in coarse for part in _split(members, table))
@@ -154,8 +156,8 @@ def competing_nouns(table: SenseTable) -> Iterator[str]:
         word = table.headwords[headword]
         nouns = [
             g
-            for g in groups_of(word, table)
-            if g.pos == NOUN and g.translations and not table.arrays["capitals"][g.members].all()
+            for g in groups_of(word, table, classes=[NOUN])
+            if g.translations and not table.arrays["capitals"][g.members].all()
         ]
         if len(nouns) > 1 and len(word) > 2:
             first, *others = sorted(nouns, key=lambda group: -group.frequency)

@@ -133,12 +133,11 @@ class SenseTable:
 
     def own_translations(self, sense: int, least: float = SURE_FIT) -> dict[str, float]:
         """Those of this very sense, with their fits, the surest first."""
-        cells = slice(*self.arrays["translation_rows"][sense : sense + 2])
-        words, fits = (
-            self.chinese.words.take(self.arrays["translations"][cells]),
-            self.arrays["translation_fits"][cells],
+        cells = slice(*self.arrays["translation_rows"][sense : sense + 2].tolist())
+        pairs = zip(
+            self.arrays["translations"][cells].tolist(), self.arrays["translation_fits"][cells].tolist(), strict=True
         )
-        return {words[n]: float(fits[n]) for n in np.argsort(-fits, kind="stable") if fits[n] >= least}
+        return {self.chinese.words.all[n]: fit for n, fit in sorted(pairs, key=lambda pair: -pair[1]) if fit >= least}
 
     def translate(self, senses: Ints, contexts: Floats) -> Chosen:
         """Score each sense's translations in its own row of the contexts."""

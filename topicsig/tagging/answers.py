@@ -85,6 +85,9 @@ class Columns(dict[str, NDArray[Any]]):
         super().__init__(confidence=np.zeros(count))
         self.count = count
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Columns, (self.count,), None, None, iter(self.items())
+
     def __missing__(self, field: str) -> NDArray[Any]:
         return self.setdefault(field, np.empty(self.count, object))
 

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from operator import attrgetter
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from topicsig.errors import InputError, PartialError, UsageError
-from topicsig.files.folders import is_clutter, walk
+from topicsig.files.folders import is_clutter, is_named_file, walk
 from topicsig.files.streams import reading
 from topicsig.files.text import CHINESE_OR_ENGLISH, Location, TextFile, open_bytes
 from topicsig.language.cleaning import printable
@@ -66,10 +67,16 @@ def _from_texts(texts: Iterable[Any]) -> Iterator[Part]:
 class Files:
     """The documents in files. A record is one, and so is a file of any other text, whatever its size."""
 
-    def __init__(self, paths: Iterable[Location], encoding: str | None, field: str | None, lines: bool) -> None:
+    def __init__(self, paths: Sequence[Location], encoding: str | None, field: str | None, lines: bool) -> None:
         self._paths, self._encoding, self._field, self._lines = paths, encoding, field, lines
         self._count = 0
         self.problems: list[str] = []  # what could not be read
+
+    @property
+    def size(self) -> int:
+        """In bytes on disk, as far as that is known."""
+        names = (name for path in self._paths for name, clutter in walk(path) if not clutter)
+        return sum(Path(name).stat().st_size for name in names if is_named_file(name))
 
     def __iter__(self) -> Iterator[Part]:
         from topicsig.files.archives import members

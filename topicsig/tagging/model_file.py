@@ -8,7 +8,7 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import IO, Any, cast
 
@@ -22,7 +22,7 @@ from topicsig.files.streams import Allowance, reading
 from topicsig.files.text import Location, read_bytes
 from topicsig.language import LANGUAGES, language_of
 from topicsig.language.tokens import Vocabulary
-from topicsig.methods.table import LABELLED, UNLABELLED, check, rescorer
+from topicsig.methods.table import LABELLED, UNLABELLED, check, rescorer, uses_every_core
 from topicsig.models.model import Model
 from topicsig.progress import Progress
 from topicsig.signatures.records import Signature
@@ -50,7 +50,6 @@ _DAMAGE = (
 _ENCODED = "encoded"
 _DAMAGED = "is damaged, or is not a topicsig model file. Make it again with: topicsig export FILE"
 _CHECKED_AT_ONCE = 1 << 24  # bytes. In a larger file, each part is checked when it is first used
-_SIGNATURE_SHOWN = 20  # concepts of each sense
 _LOCAL_HEADER = struct.Struct("<26xHH")  # of a zip member: the lengths of its name and of its extra field
 
 
@@ -63,9 +62,9 @@ def _is_model_file(path: Path) -> bool:
 
 
 def _described(signature: Signature, passages: bool) -> dict[str, Any]:
-    described = (signature if passages else signature.keeping([]))._asdict()
-    del described["example_corpora"]
-    return described | {name: described[name][:_SIGNATURE_SHOWN] for name in ("concepts", "words", "weights", "counts")}
+    """Only what tagging shows of it."""
+    kept = ("contexts", "examples", "example_sources", "example_lemmas")[: 4 if passages else 1]
+    return {name: getattr(signature, name) for name in kept}
 
 
 def write_models(
@@ -91,7 +90,7 @@ def write_models(
                 f"{number}.json", orjson.dumps(described | {"table": model.table and model.table.revision})
             )
             for name in "weights", "vectors":
-                archive.writestr(f"{number}.{name}", getattr(model, name).astype("<f4").tobytes(), zipfile.ZIP_STORED)
+                archive.writestr(f"{number}.{name}", getattr(model, name).astype("<f4").tobytes())
             index.append({"word": model.word, "method": model.method, "language": model.language})
             tables |= {model.table.revision: model.table} if model.table else {}
         for revision, table in tables.items():
@@ -129,6 +128,7 @@ class ModelFile:
 
     def __init__(self, name: str, data: bytes | _Mapped) -> None:
         self._name, self._data, self._lock = name, memoryview(data), threading.Lock()
+        self._is_mapped = not isinstance(data, bytes)
         self._tables: dict[int, SharedTable] = {}
         with self._reading():
             self._archive = zipfile.ZipFile(io.BytesIO(data) if isinstance(data, bytes) else cast(IO[bytes], data))
@@ -238,9 +238,10 @@ class ModelFile:
         words = [word for word, used in self._methods.items() if method in (None, used)]
         if not (words or self._all_words):
             raise NotFoundError(f"{self._name} holds no {method or 'trained'} model.")
-        return Tagger(
-            {word: self._languages[word] for word in words}, self.model, all_words if self._all_words else None
-        )
+        is_light = not any(map(uses_every_core, [method or self._all_words_method, *map(self._methods.get, words)]))
+        remake = partial(load, Path(self._name).absolute(), method) if is_light and self._is_mapped else None
+        languages = {word: self._languages[word] for word in words}
+        return Tagger(languages, self.model, all_words if self._all_words else None, remake)
 
 
 def load(path: Location, method: str | None = None) -> Tagger:

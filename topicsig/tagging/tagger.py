@@ -1,9 +1,9 @@
 """Tagging text with trained models."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import lru_cache
-from itertools import chain
+from functools import lru_cache, partial
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -17,6 +17,7 @@ from topicsig.models.model import Model
 from topicsig.support.ahead import MOST_THREADS, in_threads
 from topicsig.support.arrays import Floats, Ints
 from topicsig.support.grouping import batches, grouped_by
+from topicsig.support.processes import enough_workers, in_order
 from topicsig.table import domain
 from topicsig.tagging import documents
 from topicsig.tagging.all_words import AllWords
@@ -29,15 +30,24 @@ from topicsig.text.occurrences import Instance
 _MOST_ADAPTED = 3_000_000  # occurrences
 _INSTANCES = 20_000  # answered at a time
 _SHARED_MODELS = 2000  # kept for other threads to prepare
+_MANY_WORDS = 100
+_LARGE_JOB = 20_000_000  # bytes: enough to repay starting a process for each core
+_MOST_WORKERS = 6  # each takes up to 0.6 GB
 _DENSER = 4  # with every word a target, a batch is so many times smaller
 
 
 class Tagger:
     """Tags every occurrence of its words. An answer depends on its own text alone. Threads may share a tagger."""
 
-    def __init__(self, languages: Mapping[str, str], load: Loader, all_words: AllWordsMaker | None = None) -> None:
-        """`languages` has the code of each word's language."""
-        self.words = sorted(languages)
+    def __init__(
+        self,
+        languages: Mapping[str, str],
+        load: Loader,
+        all_words: AllWordsMaker | None = None,
+        remake: "Callable[[], Tagger] | None" = None,
+    ) -> None:
+        """`languages` has the code of each word's language. `remake` makes the same tagger in another process."""
+        self.words, self._remake = sorted(languages), remake
         self._languages, self._all_words = languages, all_words or _no_wordnet
         self._load = lru_cache(_SHARED_MODELS)(load)
         self._idle: list[Worker] = []
@@ -95,9 +105,10 @@ class Tagger:
         """
         check_encoding(encoding)
         files = Files(as_paths(path), encoding, field, lines)
-        return chain(self.tag_parts(files, Request(lines=lines, **options)), _then_raise(files))
+        answers = self.tag_parts(files, Request(lines=lines, **options), files.size > _LARGE_JOB)
+        return chain(answers, _then_raise(files))
 
-    def tag_parts(self, parts: Iterable[Part], request: Request) -> Iterator[Answer]:
+    def tag_parts(self, parts: Iterable[Part], request: Request, is_large: bool = False) -> Iterator[Answer]:
         """For the package's own readers of text."""
         request = request.checked()
         if request.all:
@@ -106,12 +117,21 @@ class Tagger:
         elif not self.words:
             raise NotFoundError("No word has a model yet. Run `topicsig train WORD`, or tag every word with --all.")
 
-        def tag(batch: list[Part]) -> Columns:
-            with self._worker() as worker:
-                return worker.tag(batch, request)
+        # Each word of a batch has a cost of its own, so with many words a batch is longer.
+        longer = 1 / _DENSER if request.all else _DENSER if len(self.words) > _MANY_WORDS else 1
+        batched = documents.in_batches(parts, int(documents.BATCH_CHARACTERS * longer))
+        if is_large and self._remake and (workers := min(enough_workers() - 1, _MOST_WORKERS)) > 1:
+            done = in_order(zip(repeat(None), batched), partial(_in_worker, self._remake, request), workers)
+            tables: Iterator[Columns] = (columns for _, columns in done)
+        elif longer > 1:  # a second thread would prepare all the models again
+            tables = map(partial(self._tag_batch, request), batched)
+        else:
+            tables = in_threads(partial(self._tag_batch, request), batched)
+        return chain.from_iterable(map(Columns.records, tables))
 
-        size = documents.BATCH_CHARACTERS // (_DENSER if request.all else 1)
-        return chain.from_iterable(map(Columns.records, in_threads(tag, documents.in_batches(parts, size))))
+    def _tag_batch(self, request: Request, batch: list[Part]) -> Columns:
+        with self._worker() as worker:
+            return worker.tag(batch, request)
 
     def answer(
         self, instances: Iterable[Instance], *, explain: bool = False, min_confidence: float = 0
@@ -168,6 +188,10 @@ class Tagger:
         return {
             key: shift for key, shift in zip(table.keys.take(senses), shifts.round(3).tolist(), strict=True) if shift
         }
+
+
+def _in_worker(remake: Callable[[], Tagger], request: Request) -> Callable[[list[Part]], Columns]:
+    return partial(remake()._tag_batch, request)
 
 
 def _no_wordnet(vocabulary: Vocabulary) -> AllWords:

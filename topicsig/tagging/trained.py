@@ -23,6 +23,7 @@ from topicsig.text.windows import FeatureRows
 Loader = Callable[[str, bool], Model]
 """A word's model, with its signatures if the second argument is true."""
 _GROUP = 2048  # occurrences scored at a time
+_MANY_WORDS = 20
 _NOTES = objects([NO_CONTEXT, UNSURE])
 _OTHER_CLASS = objects([f"it is a{'n' * (name[0] == 'a')} {name} here, and no sense is" for name in CLASSES])
 
@@ -86,6 +87,7 @@ class TrainedWords:
         same = np.split(order, np.flatnonzero(np.diff(words[order])) + 1) if len(order) else []
         groups = {self.words[words[rows[0]]]: rows for rows in same}
         self._prepare(groups, request.explain)
+        occurrences.shares_windows = len(groups) > _MANY_WORDS
         for word, rows in groups.items():
             if word in self._outdated:
                 columns["note"][rows] = self._outdated[word]

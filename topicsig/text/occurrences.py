@@ -43,6 +43,7 @@ class Occurrences:
     source: "Occurrences | None" = None  # all that were found with these, if these are only some
     taken: Ints | None = None  # and their rows there
     remembered: dict[Any, Any] = field(default_factory=dict)  # what a method has worked out for all of them
+    shares_windows: bool = False  # with those that are taken from it
 
     @classmethod
     def found(cls, language: Language, tokens: Tokens, reading: Reading) -> Self:
@@ -84,10 +85,14 @@ class Occurrences:
             given=[self.given[row] for row in rows.tolist()] if self.given else (),
             source=self.source or self,
             taken=self.rows[rows] if self.source else rows,
+            shares_windows=False,
         )
 
     @cached_property
     def windows(self) -> Windows:
+        """Those of all that were found are made at once, which is far quicker than a word's at a time."""
+        if self.source and self.source.shares_windows:
+            return self.source.windows.take(self.rows)
         return windows_at(self.tokens, self.places, self.language.HALF_DISTANCE)
 
     def _stretches(self, firsts: Ints, lasts: Ints) -> tuple[Ints, Ints]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from typing import Any
 
@@ -13,6 +13,8 @@ from topicsig.language.english.words import word_list
 from topicsig.methods import table as methods
 from topicsig.methods.training_data import Options
 from topicsig.models.model import Model
+from topicsig.progress import Progress
+from topicsig.settings import Settings
 from topicsig.table import storage
 from topicsig.table.encoded import InStore
 from topicsig.table.senses import SenseTable
@@ -56,16 +58,22 @@ def tagger(resources: Resources, method: str | None = None, words: str | Iterabl
     def make() -> Tagger:
         listings = in_use(resources, method, words)
         languages = {word: each.language for word, each in listings.items()}
+        is_light = not any(map(methods.uses_every_core, [method, *(each.method for each in listings.values())]))
         return Tagger(
             languages,
             lambda word, signatures: load(resources, listings[word], signatures),
             all_words(resources, method),
+            partial(_in_another_process, resources.settings, method, words) if is_light else None,
         )
 
     counters = sorted(
         resources.database.query("SELECT name, value FROM counters WHERE name <> 'space' AND name <> 'tables'")
     )
     return resources.cached("tagger", (counters, method, words), make)
+
+
+def _in_another_process(settings: Settings, method: str | None, words: list[str]) -> Tagger:
+    return tagger(Resources(settings, Progress()), method, words)
 
 
 def disambiguate(

@@ -64,6 +64,7 @@ def lemmas(form: str) -> list[tuple[str, int]]:
     return list(dict.fromkeys(found))
 
 
+@lru_cache(maxsize=1 << 12)
 def is_form(form: str, headword: str) -> bool:
     """Word for word, in any part of speech."""
     forms, words = form.lower().replace("-", " ").split(), headword.replace("-", " ").split()

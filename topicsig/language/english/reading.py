@@ -49,6 +49,7 @@ def could_hold(text: str) -> bool:
 def headword(word: str) -> str:
     """In lower case, with no accents, and with one space between its words."""
     spelled = " ".join(plain([word[:1000].replace("_", " ")]).data[1:-1].decode("latin-1").lower().split())
+    spelled = spelled.replace(" 's", "'s")  # as WordNet's headwords are given
     if not _HEADWORD.fullmatch(spelled) or len(spelled) > LONGEST_HEADWORD or spelled.count(" ") >= MOST_WORDS:
         raise UsageError(f"{word[:40]!r} is not a word, or a phrase of up to {MOST_WORDS} words.")
     return spelled
