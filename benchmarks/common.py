@@ -52,8 +52,8 @@ def add_wordnets(workspace, data):
         workspace.import_lexicon(data / "lexicons/wn-data-cmn.tab")
 
 
-def corpus_texts(data):
-    for path in sorted((data / "corpus").iterdir()):
+def corpus_texts(data, names="*"):
+    for path in sorted((data / "corpus").glob(names)):
         with open_text(path) as file:
             yield from (json.loads(line)["text"] for line in file.lines())
 

@@ -79,10 +79,16 @@ TAGGERS = {
 
 
 def tag_all(texts):
-    """The floor: segment and tag, and store nothing."""
+    """Segmenting alone: it stores nothing."""
     import rjieba
 
     return sum(len(rjieba.tag(text)) for text in texts)
+
+
+def strip_wiki_text(pages):
+    from gensim.corpora.wikicorpus import filter_wiki
+
+    return sum(len(filter_wiki(page)) for page in pages)
 
 
 def posseg_into_elasticsearch(url, index, texts):

@@ -5,13 +5,18 @@
 It starts its own servers, and keeps its work in a temporary folder.
 """
 
+import bz2
+import html
+import io
 import json
 import random
+import re
 import statistics
 import sys
 import time
 from collections import deque
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from functools import cache
 from itertools import cycle, takewhile
 from multiprocessing import get_context
@@ -22,6 +27,7 @@ import httpx
 import peers
 from common import Stacks, add_wordnets, corpus_texts, markdown, median_ms, timed
 
+from topicsig import Filters, Workspace
 from topicsig.evaluation import all_words as all_words_data
 from topicsig.evaluation import gold
 from topicsig.language import chinese
@@ -53,29 +59,89 @@ def row(work, cells, peer=""):
     return {"work": work, **cells, "beside": peer}
 
 
-def tag_share(number):
-    return peers.tag_all(texts()[number::100])
+def on_every_core(work, items):
+    """Seconds. The processes are forked, so that no time goes on sending them the items."""
+    shared[:] = work, items
+    with get_context("fork").Pool() as pool:
+        pool.map(work, [items[:1]] * cpu_count())
+        return timed(lambda: pool.map(work_on_share, range(100), 1))
+
+
+shared = []
+
+
+def work_on_share(number):
+    work, items = shared
+    return work(items[number::100])
 
 
 def ingest(stacks):
-    size = megabytes(texts())
-    with get_context("fork").Pool() as pool:  # forked, so that no time goes on sending them the texts
-        pool.map(peers.tag_all, [["热身"]] * cpu_count())
-        floor = size / timed(lambda: pool.map(tag_share, range(100), 1))
     url, few = stacks["server"].settings.elasticsearch_url, texts()[::300]
     posseg = megabytes(few) / timed(lambda: peers.posseg_into_elasticsearch(url, "peer", few))
+    one_file = DATA / "corpus/sina.jsonl.zst"
+    for path, own, name in (DATA / "corpus", texts(), None), (one_file, list(corpus_texts(DATA, one_file.name)), "one"):
+        size = megabytes(own)
+        alone = size / on_every_core(peers.tag_all, own)
 
-    def whole(workspace, name=None):
-        run = stacks.run(workspace, "ingest", DATA / "corpus", name=name)
-        rate = size / run.seconds
-        return f"{rate:.1f} MB/s ({rate / floor:.0%} of the floor, {rate / posseg:.0f}× posseg), {run.gigabytes:.2f} GB"
+        def whole(workspace, path=path, name=name, size=size, alone=alone):
+            run = stacks.run(workspace, "ingest", path, name=name)
+            return f"{size / run.seconds:.1f} MB/s ({size / run.seconds / alone:.0%}), {run.gigabytes:.2f} GB"
+
+        by_hand = f"; jieba's tagger and Elasticsearch's bulk helper: {posseg:.2f}" * (not name)
+        yield row(f"`ingest`, {size:.0f} MB", stacks.each(whole), f"segmenting alone: {alone:.1f} MB/s{by_hand}")
+
+
+def wiki(stacks):
+    """gensim's English pages keep their markup, and get Chinese in the place of each run of plain words."""
+    from gensim.corpora.wikicorpus import extract_pages
+    from gensim.test.utils import datapath
+
+    with bz2.open(datapath("enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2")) as file:
+        english = [text for _, text, _ in extract_pages(file)]
+    source = io.StringIO(re.sub("[^一-鿿，。]", "", "".join(texts()[-30_000:])) * 2)
+    pages = [re.sub("(?: [A-Za-z,.]+){3,}", lambda run: source.read(len(run[0]) // 3), page) for page in english * 16]
+    records = (f"<page><title>{n}</title><ns>0</ns><text>{html.escape(p)}</text></page>" for n, p in enumerate(pages))
+    (path := stacks.folder / "dump.xml").write_text(f"<mediawiki>{''.join(records)}</mediawiki>")
+    size = path.stat().st_size / 1e6
+    peer = size / on_every_core(peers.strip_wiki_text, pages)
+
+    def whole(workspace):
+        rate = size / stacks.run(workspace, "ingest", path, name="wiki").seconds
+        return f"{rate:.1f} MB/s ({rate / peer:.1f}×)"
 
     yield row(
-        f"`ingest`, {size:.0f} MB",
-        stacks.each(whole),
-        f"the floor, `rjieba.tag`: {floor:.1f} MB/s; `jieba.posseg` into Elasticsearch: {posseg:.2f}",
+        f"`ingest`, a MediaWiki dump of {size:.0f} MB", stacks.each(whole), f"gensim's stripping: {peer:.1f} MB/s"
     )
-    yield row("the same again, once Java has warmed up", {"server": whole(stacks["server"], "again")})
+
+
+def concordance(stacks):
+    """On a copy of the corpus whose documents have a date and one of 20 genres."""
+    with (path := stacks.folder / "dated.jsonl").open("w") as file:
+        for n, text in enumerate(texts()):
+            file.write(
+                json.dumps({"text": text, "date": f"{2000 + n % 23}-{1 + n % 12}-1", "genre": f"g{n % 20}"}) + "\n"
+            )
+    size = megabytes(texts())
+    yield row(
+        f"`ingest`, {size:.0f} MB with two fields",
+        stacks.each(lambda workspace: f"{size / stacks.run(workspace, 'ingest', path, name='dated').seconds:.1f} MB/s"),
+    )
+    path.unlink()
+    narrow, wide = Filters(where=["genre=g3", "date=2005..2006"]), Filters(where="date>=2010")
+    with ExitStack() as stack:
+        dated = {name: stack.enter_context(Workspace(w.settings, workspace="dated")) for name, w in stacks.items()}
+        for label, call in {
+            "20 lines of a common word, filtered to 0.4% of the documents": lambda w: w.contexts(
+                "发展", filters=narrow
+            ),
+            "the same, sorted": lambda w: w.contexts("发展", sort="left"),
+            "the same, filtered to half and sorted": lambda w: w.contexts("发展", sort="left", filters=wide),
+            "its collocations": lambda w: w.collocations("发展"),
+            "its collocations, filtered to half": lambda w: w.collocations("发展", filters=wide),
+            "its hits by year": lambda w: w.count_contexts("发展", by="date:year"),
+        }.items():
+            cells = {name: f"{median_ms(lambda w=w, call=call: list(call(w)), 3):,.0f} ms" for name, w in dated.items()}
+            yield row(f"{label}, library", cells)
 
 
 def small_files(stacks):
@@ -158,6 +224,8 @@ def commands(stacks):
         ["contexts --count", "发展"],
         ["contexts --compounds --gloss", "起重机"],
         ["contexts --limit 100000", "发展"],
+        ["contexts --sense", "bird", "crane"],
+        ["collocations", "发展"],
         ["signature", "crane"],
         ["lexicon lookup", "crane"],
         ["senses propose", "seal"],
@@ -182,6 +250,7 @@ def http(stacks):
         "100 kB of English": ("POST", "/api/disambiguate", {"text": "\n\n".join(english_lines())[:100_000]}),
         "all words of 10 kB": ("POST", "/api/disambiguate", {"text": running_text(10_000), "all": True}),
         "20 contexts a sense": concordance,
+        "looking up a word": ("GET", "/api/lookup?term=cranes", None),
     }
 
     def client(url, seconds, *asked):
@@ -197,11 +266,11 @@ def http(stacks):
         with stacks.serving(workspace) as url, ThreadPoolExecutor(16) as threads:
             for request in requests.values():
                 yield f"{1000 * statistics.quantiles(client(url, 3, request), n=20)[-1]:.1f} ms"
-            done = threads.map(lambda _: len(client(url, 60, sentence, concordance)), range(16))
+            done = threads.map(lambda _: len(client(url, 20, sentence, concordance)), range(16))
             yield f"{sum(done):,} requests, no error"
 
     cells = stacks.each(lambda workspace: list(measure(workspace)))
-    labels = [*(f"{name}, 95th percentile" for name in requests), "16 clients tagging and searching for a minute"]
+    labels = [*(f"{name}, 95th percentile" for name in requests), "16 clients tagging and searching for 20 s"]
     for number, label in enumerate(labels):
         yield row(f"HTTP: {label}", {stack: found[number] for stack, found in cells.items()})
 
@@ -211,16 +280,25 @@ def vocabulary(stacks):
         "`train --top 1000`, with proposing their senses",
         stacks.each(lambda workspace: stacks.run(workspace, "train", "--top", 1000)),
     )
-    for size, *flags in (10, "--json"), (100, "--json"), (100, "--csv"), (100,):
-        with (path := stacks.folder / "english.txt").open("w") as file:
-            while file.tell() < size * 1e6:
-                file.write("\n\n".join(english_lines()))
+    file = stacks.folder / "words.topicsig"
+
+    def export(workspace):
+        return f"{stacks.run(workspace, 'export', file).seconds:.1f} s, {file.stat().st_size / 1e6:.0f} MB"
+
+    yield row("`export` of those", stacks.each(export))
+    for size, *flags in (10, "--json"), (100, "--json"), (100, "--csv"), (1000, "--json"):
+        with (path := stacks.folder / "english.txt").open("w") as english:
+            english.writelines([running_text(10_000_000)] * (size // 10))
 
         def rate(workspace, path=path, flags=flags):
             run = stacks.run(workspace, "disambiguate", *flags, "--file", path)
             return f"{path.stat().st_size / 1e6 / run.seconds:.1f} MB/s, {run.gigabytes:.2f} GB"
 
-        yield row(f"`{' '.join(['disambiguate', *flags])} --file`, {size} MB, 1,000 words", stacks.each(rate))
+        cells = stacks.each(rate) if size < 1000 else {"embedded": rate(stacks["embedded"])}
+        yield row(f"`{' '.join(['disambiguate', *flags])} --file`, {size:,} MB, 1,000 words", cells)
+    for workspace in stacks.values():
+        for word in {model["word"] for model in workspace.models()}:
+            workspace.remove_models(word)
 
 
 def learn(stacks):
@@ -336,7 +414,7 @@ def encoder(stacks):
 SECTIONS = {
     each.__name__: each
     for each in (
-        *(ingest, small_files, contexts, lexicon, all_words, train, tagging),
+        *(ingest, wiki, small_files, contexts, concordance, lexicon, all_words, train, tagging),
         *(commands, http, vocabulary, learn, encoder),
     )
 }
@@ -347,7 +425,7 @@ if __name__ == "__main__":
         for section in sys.argv[2:] or SECTIONS:
             for workspace in opened.values() if section != "ingest" else ():
                 workspace.ingest(DATA / "corpus")
-                if section not in ("small_files", "contexts", "lexicon"):
+                if section not in ("wiki", "small_files", "contexts", "concordance", "lexicon"):
                     add_wordnets(workspace, DATA)
             for found in SECTIONS[section](opened):
                 print(*found.values(), sep=" | ", file=sys.stderr, flush=True)

@@ -2,6 +2,7 @@ import dataclasses
 import functools
 import json
 import os
+import re
 import secrets
 import subprocess
 import sys
@@ -25,6 +26,16 @@ hypothesis.settings.load_profile("quick")
 # No test may reach the servers or the data that the user's own variables name.
 for variable in [name for name in os.environ if name.startswith("TOPICSIG_") and not name.startswith("TOPICSIG_TEST_")]:
     del os.environ[variable]
+
+
+SLOW_FILES = "test_docs", "test_encoder", "test_harvest", "test_page", "test_server_faults", "test_stateful"
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        needs_servers = "server_urls" in item.fixturenames or re.search(r"\[.*(server|encoder)|demo|kills", item.name)
+        if needs_servers or item.path.stem in SLOW_FILES:
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -177,7 +177,7 @@ def test_a_context_vector_against_a_slow_version(ready):
     nearby = sum(sum(map(vector, words)) / (1 + n / settings.HALF_SENTENCES) for n, words in enumerate(sentences))
     expected = settings.OWN_SENTENCE * own(sentences[0]) + settings.SAME_WORD / 3 * own(sentences[2])
     expected += settings.NEARBY_SENTENCES * nearby / np.linalg.norm(nearby)
-    assert contexts.contexts_of(found.tokens, found.places, np.zeros(2, int), table).vectors[0] == pytest.approx(
+    assert contexts.contexts_of(found.tokens, found.extents, np.zeros(2, int), table).vectors[0] == pytest.approx(
         expected, abs=1e-5
     )
 

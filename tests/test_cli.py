@@ -69,7 +69,14 @@ def test_the_fixed_commands_and_keys(workspace, corpus_file, tmp_path):
         "ALL",
         1,
     )
-    assert 0 < overall["p_value"] <= 1 and "Mean accuracy" in run(workspace, "evaluate", gold).out
+    [*_, topical] = rows("evaluate", gold, "--method", "topical")
+    assert overall["difference"] == pytest.approx(1 - topical["accuracy"])
+    assert (overall["settings"]["gold"], overall["settings"]["labels"], topical["settings"]["labels"]) == (
+        str(gold),
+        30,
+        0,
+    )
+    assert "Mean accuracy" in run(workspace, "evaluate", gold).out
     assert rows("feature-sets", gold)[-1]["A1"] > 0.8
 
     rows("export", tmp_path / "m", "--method", "topical")

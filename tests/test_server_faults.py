@@ -3,7 +3,6 @@
 import random
 import re
 from contextlib import ExitStack
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -12,7 +11,7 @@ import servers
 import trustme
 from conftest import fresh, held, run, senses_of, teach
 
-from topicsig import StackError, Workspace
+from topicsig import Settings, StackError, Workspace
 from topicsig.corpus import ingest
 from topicsig.index import elastic_client
 
@@ -50,7 +49,9 @@ def test_a_stopped_server_gives_one_line_without_the_password(server, name):
 def test_a_malformed_address_does_not_leak_its_password(server, name, password):
     url = f"{'http' if name[0] == 'e' else 'postgresql'}://me:{password}@127.0.0.1:{servers.free_port()}/db"
     error = run(server, "status", status=1, **{name: url}).err
-    assert "ter2" not in error and "hun" not in error and "ter2" not in repr(replace(server.settings, **{name: url}))
+    assert "ter2" not in error and "hun" not in error
+    shown = repr(Settings(server.settings.workspace, server.settings.home, url, url))
+    assert server.settings.workspace in shown and "ter2" not in shown
 
 
 @pytest.mark.parametrize("key", ["hunter2\r", "hun\rter2", "hunter2’"])

@@ -1,3 +1,4 @@
+import json
 import pickle
 import re
 import zipfile
@@ -143,3 +144,15 @@ def test_spacy(exported, tmp_path):
         docs = spacy.load(tmp_path / "pipeline").pipe(samples.SENTENCES, n_process=processes, batch_size=3)
         assert [[(t._.sense, t._.sense_confidence) for t in doc if t._.sense] for doc in docs] == expected
     assert nlp(BIRD)[1]._.sense == "crane%bird"
+
+
+def test_a_large_file_is_tagged_in_other_processes_with_the_same_answers(trained, tmp_path, monkeypatch):
+    (path := tmp_path / "a.jsonl").write_text("".join(json.dumps({"text": t}) + "\n" for t in samples.SENTENCES * 50))
+    expected = list(trained.tagger().tag_file(path, explain=True))
+    trained.export(tmp_path / "model", passages=True)
+    monkeypatch.setattr("topicsig.tagging.tagger._LARGE_JOB", 0)
+    monkeypatch.setattr("topicsig.tagging.tagger.enough_workers", lambda: 3)
+    monkeypatch.setattr("topicsig.tagging.documents.BATCH_CHARACTERS", 1000)
+    monkeypatch.setattr("topicsig.tagging.worker.Worker.tag", None)  # in this process alone
+    for tagger in trained.tagger(), topicsig.load(tmp_path / "model"):
+        assert list(tagger.tag_file(path, explain=True)) == expected

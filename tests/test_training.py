@@ -7,9 +7,11 @@ import samples
 from conftest import run, senses_of, teach
 from scipy import sparse
 
-from topicsig import Options, PartialError, Sense, StackError, Workspace, as_senseval
+from topicsig import Options, PartialError, Sense, StackError, Tagger, Workspace, as_senseval
 from topicsig.corpus import ingest
+from topicsig.language import english
 from topicsig.methods import topical
+from topicsig.models.model import Model
 from topicsig.signatures import space
 from topicsig.signatures.settings import Weighting
 from topicsig.signatures.space import Space
@@ -249,3 +251,28 @@ def test_first_order_weights_on_paper():
     )
     topic = Topic([], sparse.csr_array([[1.0, 0]] * 4), np.full(4, 0.1), np.zeros(2), 4)
     assert np.exp(topical.first_order([topic], bilingual, 4)[:, 0]) == pytest.approx([(4 + 2) / 8 / 0.5, 2 / 8 / 0.5])
+
+
+def test_sense_vectors_on_paper():
+    """Topics along x, and glosses along y. With the norm 1.5, weights 4 and 4 are each scaled by 2 ** (-2 / 3)."""
+    topics, glosses = np.array([[3.0, 1], [-1, 1]]), np.array([[0.0, 1], [0, -1]])
+    settings, each = Weighting(topic=4, gloss=4), 4 * 2 ** (-2 / 3)
+    assert topical.sense_vectors(topics, 0 * topics, glosses, settings) == pytest.approx(
+        each * np.array([[1, 1], [-1, -1]])
+    )
+    assert topical.sense_vectors(topics, 0 * topics, 0 * glosses, settings) == pytest.approx(
+        np.array([[4, 0], [-4, 0]])
+    )
+
+
+def test_a_score_on_paper():
+    """ "marsh" is next to the word, "steel" is a content word further, and each has a weight for one sense."""
+    weights = np.array([[2.0, 0], [0, 3], [0, 0.5]])
+    model = Model(
+        "crane", "topical", ["a", "b"], {"features": "window"}, ["marsh", "steel", "-1 marsh"], weights, [0, 0.25]
+    )
+    near, far = 1, 1 / (1 + 1 / english.HALF_DISTANCE)
+    length = (near**2 + far**2 + 0.5) ** 0.5
+    lead = (3 * far - 2 * near) / length + 0.5 + 0.25
+    [answer] = Tagger.of([model]).tag("The steel marsh crane.")
+    assert (answer.sense, answer.confidence) == ("b", pytest.approx(1 / (1 + np.exp(-lead)), abs=1e-4))

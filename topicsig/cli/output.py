@@ -4,7 +4,6 @@ import json
 import re
 import sys
 import time
-import unicodedata
 from bisect import bisect
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
@@ -41,7 +40,9 @@ def or_note(records: Iterable[Any], note: str) -> Iterable[Any]:
 
 @cache
 def _character_width(character: str) -> int:
-    return 0 if unicodedata.combining(character) else 1 + (unicodedata.east_asian_width(character) in "WF")
+    from wcwidth import wcwidth
+
+    return max(wcwidth(character), 0)
 
 
 def width(text: str) -> int:

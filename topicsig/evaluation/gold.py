@@ -62,7 +62,7 @@ def lines_of(instances: Sequence[Instance], lines: Mapping[Key, Line], name: str
 
 
 def mend_labels(instances: list[Instance], warn: Warn) -> list[Instance]:
-    """Mend a rare label that is a commoner one cut at the front, as TWA's `ank%container` is."""
+    """Mend a rare label that is a commoner one, but whose word has lost its first letters, such as `orse%animal`."""
     counts = Counter((instance.word, sense) for instance in instances for sense in instance.senses)
     mended = {}
     for word, sense in counts:

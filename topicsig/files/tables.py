@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
@@ -12,10 +13,10 @@ from topicsig.errors import InputError
 from topicsig.files import limits
 from topicsig.files.streams import Allowance
 from topicsig.files.text import TextFile
+from topicsig.support.characters import INVISIBLE
 
 SEPARATORS = "\t,;|"
 HEADER_ROWS = 30
-_INVISIBLE = re.compile("[\0\u00ad\u200b-\u200f\u2060\ufeff]")
 # `output.write_csv` puts an apostrophe before these, and Excel's users do too.
 _GUARD = re.compile("^'(?=[=+@-])")
 
@@ -59,6 +60,19 @@ def first_rows(file: TextFile, separator: str, count: int) -> list[tuple[int, li
     return rows
 
 
+def best_separator(
+    file: TextFile, separators: str, is_header: Callable[[list[str]], object], least_cells: int = 2
+) -> str:
+    """The one that gives a header, or else most rows of one width."""
+
+    def fit(separator: str) -> tuple[bool, int]:
+        rows = [row for _, row in first_rows(file, separator, HEADER_ROWS)]
+        widths = Counter(len(row) for row in rows if len(row) >= least_cells)
+        return any(map(is_header, rows)), max(widths.values(), default=0)
+
+    return max(separators, key=fit)
+
+
 def read_table(
     file: TextFile, columns: Mapping[str, Sequence[str]], required: Sequence[str], *, spill: str = ""
 ) -> Iterator[Row]:
@@ -99,13 +113,8 @@ def _rows(file: TextFile, width: int, header: Callable[[list[str]], object]) -> 
     if file.is_workbook:
         rows = _workbook_rows(file)
     else:
-
-        def fit(separator: str) -> tuple[bool, int]:
-            sample = [row for _, row in first_rows(file, separator, HEADER_ROWS)]
-            return any(map(header, sample)), sum(len(row) >= width for row in sample)
-
-        rows = split_rows(file.rows(), max(SEPARATORS, key=fit))
-    return ((line, [_GUARD.sub("", _INVISIBLE.sub("", cell).strip()) for cell in row]) for line, row in rows)
+        rows = split_rows(file.rows(), best_separator(file, SEPARATORS, header, width))
+    return ((line, [_GUARD.sub("", INVISIBLE.sub("", cell).strip()) for cell in row]) for line, row in rows)
 
 
 def _workbook_rows(file: TextFile) -> Iterator[tuple[int, list[str]]]:

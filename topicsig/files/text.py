@@ -7,7 +7,7 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import IO, TypeAlias
 
@@ -19,7 +19,7 @@ Location: TypeAlias = str | os.PathLike[str]
 
 CHINESE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs")
 CHINESE_OR_ENGLISH = (*CHINESE, "cp1252")
-_SAMPLE_BYTES = 200_000
+_SAMPLE_BYTES, _ENGLISH_SAMPLE_BYTES = 200_000, 16_000_000
 
 
 def check_encoding(encoding: str | None) -> None:
@@ -66,22 +66,17 @@ class TextFile:
         """Such as `.csv`, under any compression."""
         return os.path.splitext(re.sub(r"\.(gz|bz2|xz|zstd?)$", "", self.name.lower()))[1]  # noqa: PTH122
 
-    def _telling_sample(self) -> bytes:
-        """English can go on for long before its first accent or curly quotation mark."""
-        if self._candidates == CHINESE or len(self.sample) < _SAMPLE_BYTES:
-            return self.sample
-        blocks = iter(partial(self.binary().read, _SAMPLE_BYTES), b"")
-        return next((block for block in blocks if not block.isascii()), self.sample)
-
     @cached_property
     def encoding(self) -> str:
         import chardet
 
-        # Web corpora hold runs of NULs, which the detector takes as the mark of a binary file.
+        # English can go on for long before its first accent. The Sogou corpus is padded with NULs, as a binary file is.
+        size = _SAMPLE_BYTES if self._candidates == CHINESE else _ENGLISH_SAMPLE_BYTES
         encoding = (
             self._given
             or chardet.detect(
-                self._telling_sample().replace(b"\0\0", b""),
+                self.binary().read(size).replace(b"\0\0", b""),
+                max_bytes=size,
                 include_encodings=self._candidates,
                 no_match_encoding="utf-8",
                 compat_names=False,

@@ -3,10 +3,8 @@
 import html
 import re
 
-_INVISIBLE = re.compile(
-    "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u00ad\u034f\u200b-\u200f\u202a-\u202e\u2060-\u206f"
-    "\ud800-\udfff\ufdd0-\ufdef\ufe00-\ufe0f\ufeff\ufffe\uffff\U000e0000-\U000e01ef]"
-)
+from topicsig.support.characters import INVISIBLE
+
 _ESCAPE_SEQUENCE = re.compile(r"\x1b\[[0-9;]{0,40}[A-Za-z]")
 # Without its semicolon only `&nbsp` is decoded: `&copy=1` in an address is no entity.
 _ENTITY = re.compile(r"&(?:amp;)?(nbsp;?|[A-Za-z]{2,8};|#\d{1,7};|#[xX][0-9A-Fa-f]{1,6};)")
@@ -17,7 +15,7 @@ _GARBLED = ("\ufffd", "锟斤拷")
 
 def visible(text: str) -> str:
     """The text without control and invisible characters, on one line."""
-    return " ".join(_INVISIBLE.sub("", text).split())
+    return " ".join(INVISIBLE.sub("", text).split())
 
 
 def printable(text: str) -> str:
@@ -36,7 +34,7 @@ def clean(text: str) -> str:
     text = decode_entities(text)
     if "\x1b" in text:
         text = _ESCAPE_SEQUENCE.sub("", text)
-    return _NEEDLESS_SPACE.sub("", " ".join(_unwrap(_INVISIBLE.sub("", text)).split()))
+    return _NEEDLESS_SPACE.sub("", " ".join(_unwrap(INVISIBLE.sub("", text)).split()))
 
 
 def is_garbled(text: str) -> bool:

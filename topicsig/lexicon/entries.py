@@ -10,6 +10,8 @@ _NOT_A_MEANING = re.compile(
 )
 _REFERENCE = re.compile(r"\(CL:[^()]*\)|abbr\. (for|to|of) |\[[^\[\]]*\]|[^\x00-\u024f]+\|?")
 _NOTE = re.compile(r"\(([^()]*)\)")
+# What CC-CEDICT's notes say of a word that is not in everyday use by itself.
+REGISTERS = {"old", "archaic", "dialect", "literary", "slang", "tw", "cantonese", "bound form", "onom.", "idiom"}
 
 
 class Entry(NamedTuple):

@@ -23,13 +23,13 @@ def local_features(context: Analysed, feature_set: str) -> list[str]:
     """LocalA is the tags from -n to +n. LocalB adds words by position, bigrams and word/tag pairs."""
     words, tags, target = context
     n = int(feature_set[1])
-    places = [place for place in range(target - n, target + n + 1) if 0 <= place < len(words)]
-    features = [f"tag{place - target:+} {tags[place]}" for place in places]
+    positions = [position for position in range(target - n, target + n + 1) if 0 <= position < len(words)]
+    features = [f"tag{position - target:+} {tags[position]}" for position in positions]
     if feature_set[0] == "B":
-        around = [place for place in places if place != target]
-        features += [f"word{place - target:+} {words[place]}" for place in around]
+        around = [position for position in positions if position != target]
+        features += [f"word{position - target:+} {words[position]}" for position in around]
         features += [f"bigram{a - target:+}{b - target:+} {words[a]} {words[b]}" for a, b in pairwise(around)]
-        features += [f"pair {words[place]}/{tags[place]}" for place in around]
+        features += [f"pair {words[position]}/{tags[position]}" for position in around]
     return list(dict.fromkeys(features))
 
 
@@ -37,8 +37,8 @@ def topical_features(context: Analysed) -> dict[str, int]:
     """Each all-Chinese word (beside an English target, each word of letters), and how near it comes."""
     words, _, target = context
     counts = all_chinese if all_chinese(words[target][:1]) else str.isalpha
-    far_to_near = sorted(range(len(words)), key=lambda place: -abs(place - target))[:-1]
-    return {f"topic {words[place]}": abs(place - target) for place in far_to_near if counts(words[place])}
+    far_to_near = sorted(range(len(words)), key=lambda position: -abs(position - target))[:-1]
+    return {f"topic {words[position]}": abs(position - target) for position in far_to_near if counts(words[position])}
 
 
 def features(context: Analysed, feature_set: str, window: int) -> list[str]:

@@ -125,7 +125,7 @@ def learn(method: str, instances: Sequence[Instance], data: TrainingData, option
 def rescorer(
     method: str | None,
     table: SenseTable,
-    kept: Callable[[], EncodedSynsets],
+    encoded: Callable[[], EncodedSynsets],
     progress: Progress,
     encoders: Mapping[str, str] | None = None,
 ) -> Any:
@@ -134,7 +134,7 @@ def rescorer(
     if not (method in UNLABELLED and UNLABELLED[method].adds_scores):
         return None
     return import_module(f"{module(method, UNLABELLED).__name__}.all_words").SynsetEncoder(
-        table, kept(), progress, encoders
+        table, encoded(), progress, encoders
     )
 
 

@@ -107,9 +107,9 @@ def load_model(
         list, zip(*(row[:8] for row in rows), strict=True)
     )
     arrays = np.stack(weights, axis=1), np.array(bias), np.stack(vectors)
-    kept = [Signature(*row[8:]) for row in rows]
+    described = [Signature(*row[8:]) for row in rows]
     model = Model(
-        listing.word, listing.method, senses, orjson.loads(settings), features, *arrays, kept, synsets, inventory
+        listing.word, listing.method, senses, orjson.loads(settings), features, *arrays, described, synsets, inventory
     )
     return replace(model, language=listing.language, pos=pos, glosses=glosses, translations=translations, table=table)
 

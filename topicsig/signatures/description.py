@@ -13,6 +13,7 @@ from topicsig.support.arrays import Floats, strongest, unit
 
 EXAMPLES = 16
 _NEAREST = 40
+_FEW_PASSAGES = 2  # a word in so many has half its weight
 Citations = Callable[[Sequence[Hit]], list[tuple[str, str]]]  # each hit's corpus and source
 
 
@@ -41,23 +42,29 @@ def describe(topic: Topic, bilingual: BilingualSpace, concepts: Concepts) -> Sig
     shares = shares / max(shares.sum(), 1e-12)
     # One passage is weak evidence, whatever the ratio. So is a word that the space puts far from the sense.
     fit = np.maximum(bilingual.space.vectors[columns] @ topic.vector, 0)
-    weights = shares * np.log(np.maximum(shares / bilingual.background[columns], 1)) * fit * counts / (counts + 2)
-    places = {bilingual.space.words[columns[n]]: n for n in strongest(weights, 2 * SIGNATURE_LENGTH) if weights[n] > 0}
+    weights = (
+        shares * np.log(np.maximum(shares / bilingual.background[columns], 1)) * fit * counts / (counts + _FEW_PASSAGES)
+    )
+    positions = {
+        bilingual.space.words[columns[n]]: n for n in strongest(weights, 2 * SIGNATURE_LENGTH) if weights[n] > 0
+    }
     rows: dict[str, tuple[str, float, int]] = {}
-    for word, concept in concepts(places).items():
+    for word, concept in concepts(positions).items():
         if len(rows) < SIGNATURE_LENGTH:
-            place = places[word]
-            rows.setdefault(concept.label, (word, round(100 * float(weights[place]), 4), int(counts[place])))
+            position = positions[word]
+            rows.setdefault(concept.label, (word, round(100 * float(weights[position]), 4), int(counts[position])))
     return Signature(topic.direct, list(rows), *map(list, zip(*rows.values(), strict=True)))
 
 
 def describe_vector(vector: Floats, words: Sequence[str], vectors: Floats, concepts: Concepts) -> Signature:
     """For a sense with no contexts: the concepts of those words that lie nearest to its gloss and its relatives."""
     nearness = vectors @ unit(vector)
-    places = {words[place]: place for place in strongest(nearness, _NEAREST).tolist() if nearness[place] > 0}
+    positions = {
+        words[position]: position for position in strongest(nearness, _NEAREST).tolist() if nearness[position] > 0
+    }
     rows = {
-        concept.label: (word, round(float(nearness[places[word]]), 4), 0)
-        for word, concept in reversed(concepts(places).items())
+        concept.label: (word, round(float(nearness[positions[word]]), 4), 0)
+        for word, concept in reversed(concepts(positions).items())
     }
     ranked = sorted(rows.items(), key=lambda row: -row[1][1])
     return Signature(0, [label for label, _ in ranked], *map(list, zip(*(row for _, row in ranked), strict=True)))

@@ -6,14 +6,15 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 
 from topicsig.language import english
-from topicsig.lexicon.entries import Entry, Meaning, meanings
+from topicsig.lexicon.entries import REGISTERS, Entry, Meaning, meanings
 from topicsig.signatures.candidates import Usage
+from topicsig.signatures.settings import Proposing
 from topicsig.signatures.translation import BilingualSpace
 from topicsig.support.arrays import strongest, unit
 
 Entries = Mapping[str, list[Entry]]  # by Chinese word
 # What CC-CEDICT's notes say of a word's register or grammar, and not of its meaning.
-_LABELS = set("loanword coll dialect old archaic literary slang tw bind bound form usu idiom like".split())
+_LABELS = {*english.tokens(" ".join(REGISTERS)), "loanword", "coll", "bind", "usu", "like"}
 
 
 def _siblings(usage: Usage, entries: Entries) -> list[Meaning]:
@@ -25,7 +26,7 @@ def gloss_words(usage: Usage, entries: Entries) -> Counter[str]:
     """The other English that the lexicon gives beside a meaning. What is said of the meaning itself counts most."""
     weights: Counter[str] = Counter()
     parts = [(meaning.text, 1 / (1 + abs(rank - usage.rank))) for rank, meaning in enumerate(_siblings(usage, entries))]
-    for text, weight in [*parts, (usage.meaning.note, 1.5)]:
+    for text, weight in [*parts, (usage.meaning.note, Proposing.NOTE)]:
         lemmas = [lemma for lemma in english.content_lemmas(text) if lemma != usage.target and lemma not in _LABELS]
         weights.update(dict.fromkeys(lemmas, weight / max(1, len(lemmas)) ** 0.5))
     return weights
@@ -41,12 +42,11 @@ def name(usages: Sequence[Usage], bilingual: BilingualSpace, entries: Entries, t
             if lemma in bilingual.rows:
                 votes[bilingual.rows[lemma]] += share * weight
     nearness = space.vectors @ centre
-    nearness[[space.positions[usage.word] for usage in usages]] = 0.3  # a word is no witness for its own gloss
-    common = np.diff(bilingual.mixture.indptr) >= 8  # translations
-    fits = (
-        np.maximum(bilingual.mixture @ nearness, 0.1) * (0.06 * common + votes) * bilingual.background_of_lemmas**0.15
-    )
-    found = (bilingual.lemmas[row] for row in strongest(fits, 20))
+    nearness[[space.positions[usage.word] for usage in usages]] = Proposing.OWN_TRANSLATION
+    is_common = np.diff(bilingual.mixture.indptr) >= Proposing.MANY_TRANSLATIONS
+    fits = np.maximum(bilingual.mixture @ nearness, Proposing.LEAST_NEARNESS)
+    worth = fits * (votes + Proposing.UNOFFERED * is_common) * bilingual.background_of_lemmas**Proposing.FREQUENCY_POWER
+    found = (bilingual.lemmas[row] for row in strongest(worth, Proposing.NAMES_TRIED))
     return next((lemma for lemma in found if lemma not in taken and len(lemma) > 2), str(len(taken)))
 
 
@@ -61,4 +61,5 @@ def gloss(usages: Sequence[Usage], entries: Entries) -> str:
         for meaning in _siblings(usage, entries)[max(0, usage.rank - 1) : usage.rank + 2]
     ]
     phrases = dict.fromkeys(map(phrase, [*(usage.meaning for usage in usages), *beside]))
-    return "; ".join([text for text in phrases if text != usages[0].target and len(text) < 60][:3]) or usages[0].target
+    short = [text for text in phrases if text != usages[0].target and len(text) < Proposing.LONGEST_PHRASE]
+    return "; ".join(short[: Proposing.PHRASES]) or usages[0].target

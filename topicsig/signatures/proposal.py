@@ -10,21 +10,18 @@ import numpy as np
 
 from topicsig.language import english
 from topicsig.lexicon.concepts import Concepts
+from topicsig.lexicon.entries import REGISTERS
 from topicsig.lexicon.senses import Sense
 from topicsig.signatures import naming
 from topicsig.signatures.candidates import Usage
 from topicsig.signatures.naming import Entries
+from topicsig.signatures.settings import Proposing
 from topicsig.signatures.translation import BilingualSpace
 from topicsig.support.arrays import Floats, unit
 
 MOST_TRANSLATIONS = 4
-_LINK = 0.2  # the mean similarity at which translations form a group
-_SAME = 0.42  # the cosine at which two groups are one sense
-_NOISE = (0, 0.13, 0.17, 0.2, 0.24, 0.28)  # the least strength of each of up to six groups, as a share of the first's
-_CANDIDATES = 40
 WELL_ATTESTED = 150  # sentences
 _LEGAL_FORMS = {"inc", "ltd", "corp", "corporation", "company", "brand"}
-_MARKED = {"old", "archaic", "dialect", "literary", "slang", "tw", "cantonese", "bound form", "onom.", "idiom"}
 
 
 class Candidate(NamedTuple):
@@ -36,18 +33,18 @@ Group = list[Candidate]  # best first
 
 
 def _fit(usage: Usage) -> float:
-    """How surely the meaning is a use of the word: "tank" is, "fuel tank" may be, and "tank top" is not."""
+    """How surely the meaning is a use of the word: "horse" is, "race horse" may be, and "horse race" is not."""
     word = usage.target
     lemmas = [lemma for lemma in usage.lemmas if lemma not in ("a", "an", "the")][usage.is_verb :]
     if usage.is_name:
         return 0
     if lemmas == [word]:
-        fit = 1.0 if word in english.tokens(usage.meaning.text) else 0.4 * usage.meaning.text.endswith("s")
+        fit = 1.0 if word in english.tokens(usage.meaning.text) else Proposing.PLURAL * usage.meaning.text.endswith("s")
     else:
         is_head = lemmas[1:] == [word] or (len(lemmas) == 3 and lemmas[:2] == [word, "of"])
-        fit = 0.45 * (is_head and len(usage.others) == 1 and not usage.is_verb)
-    marked = _MARKED & set(usage.meaning.note.lower().split(", "))
-    return fit * (0.4 if marked else 1) / (1 + 0.4 * usage.rank)
+        fit = Proposing.HEAD_OF_A_PHRASE * (is_head and len(usage.others) == 1 and not usage.is_verb)
+    marked = REGISTERS & set(usage.meaning.note.lower().split(", "))
+    return fit * (Proposing.MARKED_REGISTER if marked else 1) / (1 + Proposing.LATER_MEANING * usage.rank)
 
 
 def candidates(usages: Sequence[Usage], bilingual: BilingualSpace, verbs: bool) -> list[Candidate]:
@@ -56,23 +53,25 @@ def candidates(usages: Sequence[Usage], bilingual: BilingualSpace, verbs: bool) 
     for usage in usages:
         frequency, concept = bilingual.frequency(usage.word), usage.concept
         if frequency and concept and (verbs or not usage.is_verb):
-            # A single character is more often part of a word or a name than a word itself.
-            plainness = (0.5 if len(usage.word) == 1 else 1) / max(1, len(concept.core) - 1) ** 0.4
-            score = _fit(usage) * plainness * math.log(1 + min(frequency, 3000))
+            breadth = max(1, len(concept.core) - 1) ** Proposing.BREADTH_POWER
+            plainness = (Proposing.ONE_CHARACTER if len(usage.word) == 1 else 1) / breadth
+            score = _fit(usage) * plainness * math.log(1 + min(frequency, Proposing.COMMON))
             if score > (best[usage.word].score if usage.word in best else 0):
                 best[usage.word] = Candidate(usage, score)
-    return sorted(best.values(), key=lambda candidate: -candidate.score)[:_CANDIDATES]
+    return sorted(best.values(), key=lambda candidate: -candidate.score)[: Proposing.CANDIDATES]
 
 
 def _strength(group: Group) -> float:
     """A group in which the lexicon never gives the word alone, or only in passing, counts for less."""
     plain = any(not usage.others and (usage.rank == 0 or usage.meaning.note) for usage, _ in group)
-    return (1 if plain else 0.7) * sum(candidate.score / (1 + rank) for rank, candidate in enumerate(group))
+    return (1 if plain else Proposing.IN_PASSING) * sum(
+        candidate.score / (1 + rank) for rank, candidate in enumerate(group)
+    )
 
 
 def _vector(usage: Usage, bilingual: BilingualSpace) -> Floats:
-    """Characters help to place a rare word, but must not pull 鼠标 (the device) to 老鼠 (the animal)."""
-    trust = bilingual.frequency(usage.word) / 50
+    """Characters help to place a rare word, but must not pull 马路 (a road) towards 马 (a horse)."""
+    trust = bilingual.frequency(usage.word) / Proposing.TRUSTED
     return unit(trust * bilingual.observed[bilingual.space.positions[usage.word]] + bilingual.space.vector(usage.word))
 
 
@@ -89,15 +88,15 @@ def _clusters(found: Group, bilingual: BilingualSpace, entries: Entries) -> list
     used = np.array([_vector(usage, bilingual) for usage, _ in found])
     glosses = [naming.gloss_words(usage, entries) for usage, _ in found]
     glossed = unit(np.array([np.array(list(words.values())) @ bilingual.vectors(list(words)) for words in glosses]))
-    similarity = used @ used.T + 0.25 * np.maximum(glossed @ glossed.T, 0)
+    similarity = used @ used.T + Proposing.BY_GLOSSES * np.maximum(glossed @ glossed.T, 0)
     distances = np.maximum(1 - similarity, 0)[np.triu_indices(len(found), 1)]
-    numbers = fcluster(linkage(distances, "average"), 1 - _LINK, "distance").tolist()
+    numbers = fcluster(linkage(distances, "average"), 1 - Proposing.LINK, "distance").tolist()
     groups = [[c for c, number in zip(found, numbers, strict=True) if number == own] for own in dict.fromkeys(numbers)]
     # Weak members drag a mean down, so the groups are compared once more by their strong ones.
     while len(groups) > 1:
         centres = [_centre(group, bilingual) for group in groups]
         cosine, a, b = max((centres[a] @ centres[b], a, b) for a, b in combinations(range(len(groups)), 2))
-        if cosine < _SAME:
+        if cosine < Proposing.SAME:
             break
         groups[a] = sorted(groups[a] + groups.pop(b), key=lambda candidate: -candidate.score)
     return groups
@@ -107,7 +106,9 @@ def _is_minor(usage: Usage) -> bool:
     """Whether the translation's passages will mostly be about its other meanings."""
     assert usage.concept
     others = len(usage.concept.english) - len(usage.others) - 1
-    return usage.rank > 0 or others > 4 if len(usage.word) == 1 else usage.rank > 1 and others > 3
+    if len(usage.word) == 1:
+        return usage.rank > 0 or others > Proposing.MOST_OF_A_CHARACTER
+    return usage.rank > 1 and others > Proposing.MOST_OTHER_MEANINGS
 
 
 def _is_sense(group: Group, usages: Sequence[Usage]) -> bool:
@@ -115,7 +116,8 @@ def _is_sense(group: Group, usages: Sequence[Usage]) -> bool:
         return False
     if any(not usage.others for usage, _ in group) or len({usage.others[0] for usage, _ in group}) > 1:
         return True
-    # One phrase alone is a sense if its Chinese head means the word too: 树干 "tree trunk", but not 智库 "think tank".
+    # One phrase alone is a sense if its last character means the word too: 赛马 "race horse",
+    # but not 衣架 "clothes horse".
     heads = {usage.word for usage in usages if usage.target in english.tokens(usage.meaning.text)}
     return any(len(usage.word) > 1 and usage.word[-1] in heads for usage, _ in group)
 
@@ -125,7 +127,8 @@ def propose(usages: Sequence[Usage], bilingual: BilingualSpace, entries: Entries
     for doubtful, verbs in (False, False), (True, False), (False, True):
         clusters = _clusters(candidates(usages, bilingual, verbs), bilingual, entries)
         groups = sorted((g for g in clusters if doubtful or _is_sense(g, usages)), key=_strength, reverse=True)
-        groups = [g for g, least in zip(groups, _NOISE, strict=False) if _strength(g) >= least * _strength(groups[0])]
+        ranked = zip(groups, Proposing.LEAST_STRENGTHS, strict=False)
+        groups = [g for g, least in ranked if _strength(g) >= least * _strength(groups[0])]
         if len(groups) > 1:
             break
     word = usages[0].target
@@ -135,10 +138,12 @@ def propose(usages: Sequence[Usage], bilingual: BilingualSpace, entries: Entries
         typical = sorted(
             ((score * (_vector(u, bilingual) @ centre), u) for u, score in group), key=lambda pair: -pair[0]
         )
-        kept = [usage for fit, usage in typical[:MOST_TRANSLATIONS] if fit >= 0.2 * typical[0][0]]
-        taken.add(name := naming.name(kept, bilingual, entries, taken))
+        listed = [usage for fit, usage in typical[:MOST_TRANSLATIONS] if fit >= Proposing.LEAST_TYPICAL * typical[0][0]]
+        taken.add(name := naming.name(listed, bilingual, entries, taken))
         senses.append(
-            Sense(word, f"{word}%{name}", [usage.word for usage in kept], naming.gloss(kept, entries), proposed=True)
+            Sense(
+                word, f"{word}%{name}", [usage.word for usage in listed], naming.gloss(listed, entries), proposed=True
+            )
         )
     return senses
 

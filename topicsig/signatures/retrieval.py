@@ -18,6 +18,8 @@ from topicsig.support.arrays import Floats, Sparse, strongest, unit
 
 THIN = 30  # contexts
 _CLEARLY_NEARER = 0.2  # in cosine
+_MOST_SYNONYMS, _MOST_MEANINGS = 3, 3  # for each sense, and of each synonym
+_CLUES = 31
 _FREQUENT = 30_000  # words of the space that may serve as clues
 
 Fetch = Callable[[Sequence[str], int, Sequence[str]], list[Hit]]
@@ -68,19 +70,19 @@ def synonyms(
             or len(word) < 2
             or word not in bilingual.space.positions
             or not concept
-            or len(concept.core) > 3
+            or len(concept.core) > _MOST_MEANINGS
         ):
             continue
         similarity = anchors @ bilingual.space.vector(word)
         best, second = similarity.argmax(), np.sort(similarity)[:-1].max(initial=0)
         if similarity[best] > max(least, second + _CLEARLY_NEARER):
             found[best].append(Query(word, float(similarity[best])))
-    return [sorted(queries, key=lambda query: -query.weight)[:3] for queries in found]
+    return [sorted(queries, key=lambda query: -query.weight)[:_MOST_SYNONYMS] for queries in found]
 
 
 def clues(anchor: Floats, term: str, space: Space) -> list[str]:
     """Words that describe a sense, to pick its contexts from those of an ambiguous translation."""
-    nearest = [space.words[position] for position in strongest(space.vectors[:_FREQUENT] @ anchor, 31)]
+    nearest = [space.words[position] for position in strongest(space.vectors[:_FREQUENT] @ anchor, _CLUES)]
     return [word for word in nearest if word != term]
 
 
@@ -92,8 +94,8 @@ def context_matrix(hits: Sequence[Hit], space: Space, half_distance: float) -> S
     rows = np.repeat(np.arange(len(hits)), lengths)
     starts = np.cumsum(lengths) - lengths
     firsts, lasts = starts + [hit.first for hit in hits], starts + [hit.last - 1 for hit in hits]
-    places = np.arange(len(columns))
-    distances = np.maximum(firsts[rows] - places, places - lasts[rows])
+    positions = np.arange(len(columns))
+    distances = np.maximum(firsts[rows] - positions, positions - lasts[rows])
     kept = (columns >= 0) & (distances > 0) & (columns != columns[firsts.astype(int)][rows])
     weights = (1 / (1 + distances[kept] / half_distance)).astype(np.float32)
     matrix = sparse.csr_array((weights, (rows[kept], columns[kept])), (len(hits), len(space.words)))

@@ -24,6 +24,12 @@ SENTENCE_ENDS = "。！？；"
 NEIGHBOURS = 20
 PMI_SHIFT = 1.0
 SINGULAR_POWER = 0.2
+_SMOOTHING_POWER = 0.75  # of the columns' frequencies in PMI: Levy, Goldberg and Dagan (2015)
+_FULL_SHIFT = 60_000  # sentences: in a smaller corpus, too few pairs would clear all of the shift
+_SMALL_CORPUS, _LEAST_COUNT = 2000, 3  # passages; and the sentences that a word needs in a larger one
+_PASSAGES_PER_UNKNOWN = 30_000  # a word outside the lexicon needs a sentence for each so many
+_OVERSAMPLING, _POWER_ROUNDS = 64, 4  # of the randomised SVD
+_FEWEST_DIMENSIONS, _WORDS_PER_DIMENSION = 8, 12  # a small vocabulary has few topics
 _BASIS_ROWS = 24_000
 _BLOCK = 1000  # words
 _SUMMED = 200_000  # sentences
@@ -87,8 +93,8 @@ def _incidence(passages: Iterable[tuple[int, str]], known: Container[str]) -> tu
     words = list(ids)
     counts = sum(np.bincount(block.indices, minlength=len(words)) for block in blocks).tolist()  # type: ignore[union-attr]
     # A small corpus has little but rare words. In a large one, those outside the lexicon are mostly names.
-    least = 3 if len(seen) > 2000 else 1
-    unknown_least = max(least, len(seen) // 30_000)
+    least = _LEAST_COUNT if len(seen) > _SMALL_CORPUS else 1
+    unknown_least = max(least, len(seen) // _PASSAGES_PER_UNKNOWN)
     kept = [
         n
         for n, word in enumerate(words)
@@ -143,11 +149,11 @@ def _basis(rows: list[Sparse]) -> Floats:
     for start in range(0, len(sample), 6):
         dense = sparse.vstack(sample[start : start + 6]).toarray()
         gram += dense.T @ dense
-    subspace = np.random.default_rng(0).standard_normal((width, min(width, DIMENSIONS + 64)), np.float32)
-    for _ in range(4):
+    subspace = np.random.default_rng(0).standard_normal((width, min(width, DIMENSIONS + _OVERSAMPLING)), np.float32)
+    for _ in range(_POWER_ROUNDS):
         subspace = np.linalg.qr(gram @ subspace)[0]
     squares, rotation = np.linalg.eigh(subspace.T @ gram @ subspace)
-    top = strongest(squares, min(DIMENSIONS, max(8, width // 12)))  # a small vocabulary has few topics
+    top = strongest(squares, min(DIMENSIONS, max(_FEWEST_DIMENSIONS, width // _WORDS_PER_DIMENSION)))
     scale = np.maximum(squares[top], 1e-4 * squares.max() + 1e-9) ** ((SINGULAR_POWER - 1) / 2)
     basis: Floats = subspace @ rotation[:, top] * scale
     return basis
@@ -167,10 +173,9 @@ def build_space(
     holders, frequent = incidence.T.tocsr(), incidence[:, :COLUMNS]
     lengths = np.diff(incidence.indptr).astype(float)
     del incidence
-    columns = (holders[:COLUMNS] @ lengths) ** 0.75
+    columns = (holders[:COLUMNS] @ lengths) ** _SMOOTHING_POWER
     columns = (columns / columns.sum()).astype(np.float32)
-    # In a tiny corpus no pair would clear the shift.
-    shift = np.float32(PMI_SHIFT * min(1, total / 60_000))
+    shift = np.float32(PMI_SHIFT * min(1, total / _FULL_SHIFT))
 
     def count_block(start: int) -> tuple[Sparse, Neighbours]:
         counts = shared_sentences(holders[start : start + _BLOCK], frequent)

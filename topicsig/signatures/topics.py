@@ -14,9 +14,6 @@ from topicsig.signatures.settings import Gathering
 from topicsig.signatures.translation import BilingualSpace
 from topicsig.support.arrays import Floats, Sparse, softmax, sparse_rows, unit
 
-_SYNONYM_SIMILARITY = 0.4
-_SHARPNESS = 20
-
 
 class Topic(NamedTuple):
     hits: list[Hit]
@@ -56,7 +53,7 @@ def _gather(
         seen.update(hit.passage.key for hit in new)
         hits.extend(new)
         # Each query has about the same say, so that one frequent, ambiguous translation cannot drown the rest.
-        weights.extend([query.weight / (len(new) + 10)] * len(new))
+        weights.extend([query.weight / (len(new) + settings.few_contexts)] * len(new))
         return len(found)
 
     own = len(sense.translations)
@@ -87,7 +84,7 @@ def find_topics(
     queries = [[Query(term) for term in sense.translations] for sense in senses]
     if settings.synonyms:
         anchors = np.array([_anchor(*pair, bilingual, settings) for pair in zip(senses, queries, strict=True)])
-        found = retrieval.synonyms(senses, anchors, usages, bilingual, _SYNONYM_SIMILARITY)
+        found = retrieval.synonyms(senses, anchors, usages, bilingual, settings.least_synonym)
         for own, more in zip(queries, found, strict=True):
             own += [Query(query.term, query.weight * settings.synonyms) for query in more]
     gathered = [_gather(*pair, bilingual, fetch, settings) for pair in zip(senses, queries, strict=True)]
@@ -102,7 +99,7 @@ def find_topics(
     for _ in range(settings.cleaning_rounds):
         vectors = centres(weights)
         weights = [
-            group.weights * softmax(_SHARPNESS * group.vectors @ vectors.T)[:, number]
+            group.weights * softmax(settings.sharpness * group.vectors @ vectors.T)[:, number]
             for number, group in enumerate(gathered)
         ]
     return [

@@ -19,6 +19,10 @@ from topicsig.support.arrays import Floats, Sparse
 _ONE = np.ones(1, np.float32)
 _SURE = 150  # sentences: a word seen this often owes half as much to its characters as an unseen one
 _CHARACTER_WEIGHT = 2.5
+_LAST_CHARACTER = 1.5  # it is usually the word's head
+_FEW_HOLDERS = 2  # added to the weight of a character's words, so that one in few words has a short vector
+_SHORTEST = 0.7  # a vector that is shorter than this, because its characters say little, is not stretched to length 1
+_LONGEST_WORD = 6  # characters
 
 
 def widen(space: Space, words: Iterable[str]) -> Space:
@@ -30,7 +34,7 @@ def widen(space: Space, words: Iterable[str]) -> Space:
     if not space.words:
         return space
     seen = {character for character in set("".join(space.words)) if not character.isascii()}
-    unseen = (word for word in words if word not in space.positions and 1 < len(word) < 7)
+    unseen = (word for word in words if word not in space.positions and 1 < len(word) <= _LONGEST_WORD)
     every = space.words + sorted(word for word in unseen if not seen.isdisjoint(word))
     known = len(space.words)
     lengths = np.fromiter(map(len, every), np.int32, len(every))
@@ -38,18 +42,17 @@ def widen(space: Space, words: Iterable[str]) -> Space:
     codes = np.frombuffer("".join(every).encode("utf-32-le"), np.int32)
     used = np.bincount(codes) > 0
     shares = np.repeat(1 / lengths, lengths).astype(np.float32) * (codes > 127)
-    shares[ends - 1] *= 1.5  # the last character is usually the head
+    shares[ends - 1] *= _LAST_CHARACTER
     spelling = sparse.csr_array((shares, (np.cumsum(used, dtype=np.int32) - 1)[codes], np.append(np.int32(0), ends)))
     holders = spelling[:known].T * np.log1p(space.frequencies).astype(np.float32)
-    characters = holders @ space.vectors / (holders.sum(axis=1) + 2)[:, None].astype(np.float32)
+    characters = holders @ space.vectors / (holders.sum(axis=1) + _FEW_HOLDERS)[:, None].astype(np.float32)
 
     frequencies = np.pad(space.frequencies, (0, len(every) - known), constant_values=1)
     doubt = (_CHARACTER_WEIGHT * _SURE / (_SURE + frequencies)).astype(np.float32)
     vectors = (spelling * doubt[:, None]).tocsr() @ characters
     vectors[:known] += space.vectors
-    # A word whose characters say little stays short.
     norms = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
-    vectors /= np.maximum(norms, 0.7)[:, None]
+    vectors /= np.maximum(norms, _SHORTEST)[:, None]
     return Space(every, frequencies, vectors, space.sentences)
 
 

@@ -67,8 +67,8 @@ def sparse_rows(values: Any, rows: Any, columns: Any, shape: tuple[int, int]) ->
     """A float32 matrix from its cells. Values in one cell add up."""
     from scipy import sparse
 
-    places = np.asarray(rows, np.int32), np.asarray(columns, np.int32)
-    return sparse.csr_array((np.broadcast_to(values, len(places[0])).astype(np.float32), places), shape)
+    cells = np.asarray(rows, np.int32), np.asarray(columns, np.int32)
+    return sparse.csr_array((np.broadcast_to(values, len(cells[0])).astype(np.float32), cells), shape)
 
 
 def sparse_cells(cells: Sequence[tuple[float, int, int]], shape: tuple[int, int]) -> Sparse:

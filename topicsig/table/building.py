@@ -136,11 +136,11 @@ class _Build:
 
     def _listed(self, wordnet: WordNet) -> Sparse:
         """The Chinese wordnet, as synsets by words."""
-        places = {synset.id: number for number, synset in enumerate(wordnet.synsets)}
+        rows = {synset.id: number for number, synset in enumerate(wordnet.synsets)}
         numbers = {word: number for number, word in enumerate(self._chinese_words)}
         pairs = listed_translations(self._entries, wordnet, self._progress.warn)
-        cells = [(1, places[synset], numbers[word]) for synset, word in pairs]
-        return sparse_cells(cells, (len(places), len(numbers))).sign()
+        cells = [(1, rows[synset], numbers[word]) for synset, word in pairs]
+        return sparse_cells(cells, (len(rows), len(numbers))).sign()
 
     def _topics(self, inventory: Inventory, pairs: Pairs, listed: Sparse) -> Floats:
         """Wang's step: a synset's topic is the sum of its translations' contexts."""
@@ -216,7 +216,7 @@ class _Build:
 
 def _priors(inventory: Inventory) -> Floats:
     priors: Floats = settings.COUNT * inventory.log_counts + settings.UNSEEN * (inventory.counts == 0)
-    return np.asarray(priors + settings.FIRST_LEMMA * (inventory.places == 0))
+    return np.asarray(priors + settings.FIRST_LEMMA * (inventory.lemma_ranks == 0))
 
 
 def build_table(sources: Sources, progress: Progress) -> dict[str, NDArray[Any]]:

@@ -14,7 +14,7 @@ from topicsig.support.arrays import Floats, Ints, Sparse, scaled_rows, sparse_ce
 from topicsig.table import settings
 from topicsig.table.glosses import Glosses
 from topicsig.table.inventory import Inventory
-from topicsig.text.windows import Places, places_of
+from topicsig.text.windows import Extents, extents_of
 
 _STARTS_AN_OBJECT = set(
     """a an the this these those his her its their my your our some any no each every
@@ -68,26 +68,26 @@ class ClueReader:
     def _number(self, clue: str) -> int:
         return self.numbers.get(clue, -1)
 
-    def __call__(self, tokens: Tokens, places: Places) -> Ints:
+    def __call__(self, tokens: Tokens, extents: Extents) -> Ints:
         """A row for each occurrence: a column for each kind, and more for the near words."""
         remembered = tokens.vocabulary.remembered
         by_type: PerType = remembered.get("clues") or remembered.setdefault(
             "clues", PerType(tokens.vocabulary, self._rows)
         )
-        table, (low, high) = by_type.covering(tokens.types), places.sentence
+        table, (low, high) = by_type.covering(tokens.types), extents.sentence
 
         def at(numbers: Ints) -> Ints:
             return np.asarray(tokens.types.take(numbers, mode="clip") * ((numbers >= low) & (numbers < high)))
 
-        own, last, following = at(places.first), at(places.first - 1), at(places.last)
+        own, last, following = at(extents.first), at(extents.first - 1), at(extents.last)
         sources = following, last, following, last, own, following, own
         clues = np.column_stack([table[types, kind] for kind, types in enumerate(sources)])
         # The subject of a passive is the verb's object, and "to" before a noun phrase is a preposition.
         be, participle, infinitive = map(self._number, ("before be", "form ed", "complement infinitive"))
         passive = (clues[:, FORM] == participle) & (
-            (clues[:, BEFORE] == be) | (table[at(places.first - 2), BEFORE] == be)
+            (clues[:, BEFORE] == be) | (table[at(extents.first - 2), BEFORE] == be)
         )
-        second = at(places.last + 1)
+        second = at(extents.last + 1)
         nominal = (table[second, NEXT] == self._number("next OBJECT")) | (
             tokens.vocabulary.traits(second) & np.uint8(Trait.SMALL) == 0
         )
@@ -95,7 +95,7 @@ class ClueReader:
         clues[passive, COMPLEMENT] = self._number("complement object")
         clues[(last == 0) & (clues[:, CASE] == self._number("case capital")), CASE] = -1
 
-        first, end, sentence_start, sentence_end = places.in_content_words.T[:4, :, None]
+        first, end, sentence_start, sentence_end = extents.in_content_words.T[:4, :, None]
         steps = np.arange(settings.GLOSS_REACH)
         slots = np.hstack([first - 1 - steps, end + steps])
         near = np.append(table[tokens.types[tokens.content], NEAR], -1).take(slots, mode="clip")
@@ -123,8 +123,8 @@ def _example_clues(synsets: Sequence[Synset], numbers: dict[str, int]) -> tuple[
     owners, firsts, lasts = np.array(found, np.intp).reshape(-1, 3).T
     if not found:
         return owners, np.zeros((0, COMPLEMENT), np.int32)
-    places = places_of(tokens, tokens.starts[firsts], tokens.ends[lasts])
-    return owners, _NumberingReader(numbers)(tokens, places)[:, :COMPLEMENT]
+    extents = extents_of(tokens, tokens.starts[firsts], tokens.ends[lasts])
+    return owners, _NumberingReader(numbers)(tokens, extents)[:, :COMPLEMENT]
 
 
 def _example_weights(

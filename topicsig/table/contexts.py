@@ -8,7 +8,7 @@ from topicsig.language.tokens import Tokens
 from topicsig.support.arrays import Floats, Ints, Sparse, distinct, runs, unit
 from topicsig.table import settings
 from topicsig.table.lemmas import LemmaTable
-from topicsig.text.windows import Places
+from topicsig.text.windows import Extents
 
 
 def _matrix(weights: Floats, columns: Ints, sizes: Ints, width: int) -> Sparse:
@@ -24,9 +24,9 @@ class Contexts(NamedTuple):
     rows: Ints  # in the lemma table
 
 
-def _own_sentences(columns: Ints, places: Places, width: int) -> Sparse:
+def _own_sentences(columns: Ints, extents: Extents, width: int) -> Sparse:
     """Near words weigh more, and the word itself nothing."""
-    first, end, low, high = places.in_content_words.T[:4]
+    first, end, low, high = extents.in_content_words.T[:4]
     low, high = np.maximum(low, first - settings.WORDS), np.minimum(high, end + settings.WORDS)
     sizes = np.maximum(high - low, 0)
     slots = runs(low, sizes)
@@ -54,16 +54,16 @@ def _nearby_sentences(tokens: Tokens, columns: Ints, vectors: Floats) -> Floats:
     )
 
 
-def contexts_of(tokens: Tokens, places: Places, words: Ints, table: LemmaTable) -> Contexts:
+def contexts_of(tokens: Tokens, extents: Extents, words: Ints, table: LemmaTable) -> Contexts:
     """`words` has a number for each occurrence's word. Each row is summed by itself, so no batch changes it."""
     rows = table.rows_of_lemmas(tokens.content_lemmas[:-1], tokens.vocabulary)
     used = distinct(np.append(rows, -1))
     columns, vectors = used.searchsorted(rows), table.vectors(used)
-    weights = _own_sentences(columns, places, len(used))
+    weights = _own_sentences(columns, extents, len(used))
     own = weights @ vectors
     own *= (settings.OWN_SENTENCE / np.sqrt(np.einsum("ij,ij->i", own, own) + settings.SHORT))[:, None]
 
-    texts = tokens.texts.searchsorted(places.sentence[0], "right")
+    texts = tokens.texts.searchsorted(extents.sentence[0], "right")
     order = np.lexsort((words, texts))
     starts = np.flatnonzero(np.diff(words[order], prepend=-2) | np.diff(texts[order], prepend=-1))
     sizes, group = np.diff(starts, append=len(order)), np.empty(len(order), np.intp)
@@ -73,5 +73,5 @@ def contexts_of(tokens: Tokens, places: Places, words: Ints, table: LemmaTable) 
     nearby = np.float32(settings.NEARBY_SENTENCES) * _nearby_sentences(tokens, columns, vectors)
     own *= (1 - shares[group])[:, None]
     own += shared[group]
-    own += nearby.take(tokens.sentences.searchsorted(places.sentence[0]), axis=0, mode="clip")
+    own += nearby.take(tokens.sentences.searchsorted(extents.sentence[0]), axis=0, mode="clip")
     return Contexts(own, weights, used)

@@ -45,9 +45,11 @@ class Glosses:
         gloss, examples, lemmas = (
             sparse_rows(1, rows, columns[own], (len(synsets), len(words))).sign() for rows, own in cells
         )
-        places = {synset.id: place for place, synset in enumerate(synsets)}
+        synset_numbers = {synset.id: place for place, synset in enumerate(synsets)}
         sources = np.repeat(np.arange(len(synsets)), [len(synset.targets) for synset in synsets])
-        targets = np.fromiter(map(places.get, chain.from_iterable(s.targets for s in synsets), repeat(-1)), np.int32)
+        targets = np.fromiter(
+            map(synset_numbers.get, chain.from_iterable(s.targets for s in synsets), repeat(-1)), np.int32
+        )
         links = sparse_rows(1, sources[targets >= 0], targets[targets >= 0], (len(synsets),) * 2).minimum(2)
         kinds = np.fromiter(map(_UPWARDS.__contains__, chain.from_iterable(s.relations for s in synsets)), bool)
         upwards = kinds & (targets >= 0)

@@ -50,7 +50,7 @@ def _likeness(
 
 
 def _clusters(distances: Floats, attested: Ints) -> list[list[int]]:
-    """Of one word's senses, by their places. `distances` has every pair's, and `attested` is some of the places."""
+    """Of one word's senses, by their positions. `distances` has every pair's, and `attested` is some of them."""
     from scipy.cluster.hierarchy import linkage
 
     clusters = {number: [place] for number, place in enumerate(attested.tolist())}

@@ -30,7 +30,7 @@ class Inventory:
     senses: list[WordSense]
     synsets: Ints  # each sense's place in the wordnet's list
     classes: Ints  # each sense's part of speech
-    places: Ints  # among its synset's lemmas
+    lemma_ranks: Ints  # among its synset's lemmas, from 0
     capitals: Ints  # whether it is written with one
 
     @classmethod

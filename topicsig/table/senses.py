@@ -154,14 +154,14 @@ class SenseTable:
         pos = np.where(classes == NAME, NOUN, classes)
         sizes = self.sizes[headwords, pos]
         senses, owners = runs(self.starts[headwords, pos], sizes), np.repeat(np.arange(len(sizes)), sizes)
-        contexts = contexts_of(occurrences.tokens, occurrences.places, headwords * NAME + pos, self.english)
+        contexts = contexts_of(occurrences.tokens, occurrences.extents, headwords * NAME + pos, self.english)
         scores = self.priors[senses] + _RULED_OUT * ((classes == NAME)[owners] & (self.arrays["names"][senses] == 0))
 
         rivals = np.flatnonzero(sizes[owners] > 1)
         if len(rivals):
             own, sense = owners[rivals], senses[rivals]
             read, weights = self.clues
-            clues = read(occurrences.tokens, occurrences.places)[own]
+            clues = read(occurrences.tokens, occurrences.extents)[own]
             present = np.flatnonzero(clues.ravel() >= 0)
             which = present // clues.shape[1]
             by_clue = weights[sense.astype(np.int32)[which], clues.ravel()[present]] if len(present) else 0 * present

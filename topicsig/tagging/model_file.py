@@ -63,8 +63,8 @@ def _is_model_file(path: Path) -> bool:
 
 def _described(signature: Signature, passages: bool) -> dict[str, Any]:
     """Only what tagging shows of it."""
-    kept = ("contexts", "examples", "example_sources", "example_lemmas")[: 4 if passages else 1]
-    return {name: getattr(signature, name) for name in kept}
+    shown = ("contexts", "examples", "example_sources", "example_lemmas")[: 4 if passages else 1]
+    return {name: getattr(signature, name) for name in shown}
 
 
 def write_models(
@@ -207,11 +207,15 @@ class ModelFile:
             given |= {
                 name: np.frombuffer(self._archive.read(f"{number}.{name}"), "<f4") for name in ("weights", "vectors")
             }
-            kept = [Signature(**each) for each in described["signatures"]]
+            described_senses = [Signature(**each) for each in described["signatures"]]
             model = Model(
-                **given, signatures=kept, table=self._table(described["table"]) if described.get("table") else None
+                **given,
+                signatures=described_senses,
+                table=self._table(described["table"]) if described.get("table") else None,
             )
-            sizes = set(map(len, (model.senses, model.synsets, model.pos, model.glosses, model.translations, kept)))
+            sizes = set(
+                map(len, (model.senses, model.synsets, model.pos, model.glosses, model.translations, described_senses))
+            )
             if len(sizes) > 1 or "features" not in model.settings or model.method not in UNLABELLED | LABELLED:
                 raise ValueError
             return model

@@ -89,8 +89,10 @@ def _answers(
         columns = Columns.at(occurrences, parts, request)
         misfits = words.fill(columns, occurrences, reading.words, request)
         if all_words:
-            columns, places = columns.take(kept := np.flatnonzero(~misfits)), occurrences.places
-            free = np.delete(np.arange(len(tokens.types)), runs(places.first[kept], (places.last - places.first)[kept]))
+            columns, extents = columns.take(kept := np.flatnonzero(~misfits)), occurrences.extents
+            free = np.delete(
+                np.arange(len(tokens.types)), runs(extents.first[kept], (extents.last - extents.first)[kept])
+            )
         yield columns
     if all_words:
         reading = all_words.find(tokens, free)

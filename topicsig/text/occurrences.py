@@ -1,4 +1,4 @@
-"""Places in text where a word stands."""
+"""The occurrences of words in text."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -11,7 +11,7 @@ from topicsig.language import Language
 from topicsig.language.classes import CLASSES, NAME, NOUN, class_of
 from topicsig.language.tokens import Analysed, Reading, Snippet, Tokens, Vocabulary
 from topicsig.support.arrays import Floats, Ints
-from topicsig.text.windows import Places, Windows, places_of, windows_at
+from topicsig.text.windows import Extents, Windows, extents_of, windows_at
 
 _REACH = 500  # characters on each side of a snippet
 _NEIGHBOURS = 50  # words on each side of an analysis
@@ -38,7 +38,7 @@ class Occurrences:
     starts: Ints
     ends: Ints
     chances: Floats  # of each class of word
-    places: Places
+    extents: Extents
     given: Sequence[Analysed | None] = ()
     source: "Occurrences | None" = None  # all that were found with these, if these are only some
     taken: Ints | None = None  # and their rows there
@@ -48,7 +48,7 @@ class Occurrences:
     @classmethod
     def found(cls, language: Language, tokens: Tokens, reading: Reading) -> Self:
         _, starts, ends, chances = reading
-        return cls(language, tokens, starts, ends, chances, places_of(tokens, starts, ends))
+        return cls(language, tokens, starts, ends, chances, extents_of(tokens, starts, ends))
 
     @classmethod
     def of(cls, instances: Sequence[Instance], language: Language, vocabulary: Vocabulary | None = None) -> Self:
@@ -58,15 +58,15 @@ class Occurrences:
         tokens.contexts = np.unique(tokens.texts)
         origins = tokens.origins[[texts[each.text] for each in instances]]
         starts, ends = np.array([each[2:4] for each in instances], np.int64).reshape(-1, 2).T + origins
-        places = places_of(tokens, starts, ends)
+        extents = extents_of(tokens, starts, ends)
         chances = np.ones((len(instances), len(CLASSES)), np.float32)
-        words = np.flatnonzero(places.last - places.first == 1)
-        chances[words] = language.parts_of_speech(tokens, places.first[words])
+        words = np.flatnonzero(extents.last - extents.first == 1)
+        chances[words] = language.parts_of_speech(tokens, extents.first[words])
         for number, each in enumerate(instances):
             if each.pos:
                 chances[number] = np.arange(len(CLASSES)) == class_of(each.pos)
                 chances[number, NAME] += 0.9 * chances[number, NOUN]  # gold data counts names among the nouns
-        return cls(language, tokens, starts, ends, chances, places, [each.given for each in instances])
+        return cls(language, tokens, starts, ends, chances, extents, [each.given for each in instances])
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -81,7 +81,7 @@ class Occurrences:
             starts=self.starts[rows],
             ends=self.ends[rows],
             chances=self.chances[rows],
-            places=Places(self.places.table.take(rows, axis=0)),
+            extents=Extents(self.extents.table.take(rows, axis=0)),
             given=[self.given[row] for row in rows.tolist()] if self.given else (),
             source=self.source or self,
             taken=self.rows[rows] if self.source else rows,
@@ -93,7 +93,7 @@ class Occurrences:
         """Those of all that were found are made at once, which is far quicker than a word's at a time."""
         if self.source and self.source.shares_windows:
             return self.source.windows.take(self.rows)
-        return windows_at(self.tokens, self.places, self.language.HALF_DISTANCE)
+        return windows_at(self.tokens, self.extents, self.language.HALF_DISTANCE)
 
     def _stretches(self, firsts: Ints, lasts: Ints) -> tuple[Ints, Ints]:
         """The offsets of runs of tokens, each widened to hold its occurrence."""
@@ -106,14 +106,14 @@ class Occurrences:
         )
 
     def sentences(self) -> list[str]:
-        lows, highs = self._stretches(*self.places.sentence)
+        lows, highs = self._stretches(*self.extents.sentence)
         return [self.tokens.text[low:high] for low, high in zip(lows.tolist(), highs.tolist(), strict=True)]
 
     def snippets(self, own_sentence: bool = False) -> list[Snippet]:
         """Each occurrence with the rest of its context, or of its sentence."""
         text, (lows, highs) = (
             self.tokens.text,
-            self._stretches(*(self.places.sentence if own_sentence else self.places.context)),
+            self._stretches(*(self.extents.sentence if own_sentence else self.extents.context)),
         )
         spans = np.column_stack(
             [np.maximum(lows, self.starts - _REACH), self.starts, self.ends, np.minimum(highs, self.ends + _REACH)]

@@ -23,7 +23,7 @@ _DISTANCES = np.tile(np.arange(WIDTH, dtype=np.float32), 2)
 _SHORT = np.float32(0.5)  # added to a window's squared length, so that a few words count for less than many
 
 
-class Places(NamedTuple):
+class Extents(NamedTuple):
     """For each occurrence, the first token and one past the last of itself, its sentence and its context."""
 
     table: Ints  # those six in tokens, and the same in content words
@@ -49,7 +49,7 @@ class Places(NamedTuple):
         return self.table[:, 6:]
 
 
-def places_of(tokens: Tokens, starts: Ints, ends: Ints) -> Places:
+def extents_of(tokens: Tokens, starts: Ints, ends: Ints) -> Extents:
     """Quickest in the text's order."""
     first, last = tokens.ends.searchsorted(starts, "right"), tokens.starts.searchsorted(ends)
     # A span with no token in it, such as one in a tag, goes with a token of its own text.
@@ -61,7 +61,7 @@ def places_of(tokens: Tokens, starts: Ints, ends: Ints) -> Places:
     ]
     columns = [first, last, *bounds]
     columns += [tokens.content.searchsorted(each) for each in columns]
-    return Places(np.column_stack(columns).astype(np.int32))
+    return Extents(np.column_stack(columns).astype(np.int32))
 
 
 class Windows(NamedTuple):
@@ -101,26 +101,26 @@ class Windows(NamedTuple):
         return names.tolist(), sparse.csr_array(cells, (len(self.ids), len(names)))
 
 
-def _neighbours(tokens: Tokens, places: Places) -> Ints:
+def _neighbours(tokens: Tokens, extents: Extents) -> Ints:
     """The lemmas of the two words on each side in the sentence, and the occurrence's own form."""
     if not len(tokens.types):
-        return np.zeros((len(places.first), KINDS - 1), np.int32)
-    (low, high), found = places.sentence, {}
-    for step, place in (-1, places.first), (1, places.last - 1):
+        return np.zeros((len(extents.first), KINDS - 1), np.int32)
+    (low, high), found = extents.sentence, {}
+    for step, place in (-1, extents.first), (1, extents.last - 1):
         for distance in step, 2 * step:
             place = place + step
             for _ in range(_MARKS_PASSED):
                 place += step * (tokens.traits.take(place, mode="clip") & np.uint8(Trait.WORD) == 0)
             found[distance] = tokens.types.take(place, mode="clip") * ((place >= low) & (place < high))
-    form = tokens.vocabulary.forms(tokens.types.take(places.first, mode="clip") * (places.first < places.last))
+    form = tokens.vocabulary.forms(tokens.types.take(extents.first, mode="clip") * (extents.first < extents.last))
     return np.column_stack([*(tokens.vocabulary.lemmas(found[distance]) for distance in sorted(found)), form])
 
 
-def windows_at(tokens: Tokens, places: Places, half_distance: float) -> Windows:
-    first, last, sentence_start, sentence_end, low, high = places.in_content_words.T[:, :, None]
+def windows_at(tokens: Tokens, extents: Extents, half_distance: float) -> Windows:
+    first, last, sentence_start, sentence_end, low, high = extents.in_content_words.T[:, :, None]
     slots = np.where(_SIDES < 0, first, last) + _SIDES
     bag = tokens.content_lemmas.take(slots, mode="clip") * ((slots >= low) & (slots < high))
-    ids = np.hstack([bag, _neighbours(tokens, places)]) * np.int32(KINDS) + _SLOT_KINDS
+    ids = np.hstack([bag, _neighbours(tokens, extents)]) * np.int32(KINDS) + _SLOT_KINDS
     return Windows(ids, bag, (slots >= sentence_start) & (slots < sentence_end), half_distance)
 
 

@@ -11,9 +11,11 @@ from topicsig.evaluation import gold as gold_data
 from topicsig.evaluation.gold import Gold
 from topicsig.evaluation.report import Evaluation
 from topicsig.evaluation.scores import Judged
+from topicsig.files.folders import as_paths
 from topicsig.files.text import Location
 from topicsig.language import language_of
-from topicsig.lexicon.senses import headword
+from topicsig.lexicon.senses import fingerprint, headword
+from topicsig.lexicon.wordnet.storage import version as wordnet_version
 from topicsig.methods import table as methods
 from topicsig.methods.labels import folds_of, labels_of
 from topicsig.methods.training_data import Options
@@ -75,6 +77,9 @@ def evaluate(
     }
     settings |= {"resamples": scores.RESAMPLES, "seed": options.seed}
     gold = [gold] if isinstance(gold, str | PathLike) else list(gold)
+    files = {"gold": [each for each in gold if isinstance(each, str | PathLike)], "key": key}
+    files |= {"answers": answers, "sense_map": sense_map}
+    settings |= {name: " ".join(map(str, as_paths(given))) for name, given in files.items() if given}
     if paths := cast(list[Location], list(filter(all_words.recognise, gold))):
         if len(paths) < len(gold) or words or many_to_one or sense_map or folds:
             raise UsageError("All-words data goes alone, and without --word, --many-to-one, --sense-map or --folds.")
@@ -101,7 +106,23 @@ def evaluate(
         judged = scores.coarsened(judged, keys.read_sense_map(sense_map, encoding))
     settings["method"] = ", ".join(sorted({model["method"] for model in models.values()})) or "answer file"
     settings |= {"many_to_one": many_to_one, "coarse": sense_map is not None, "folds": folds}
+    settings |= {"words": " ".join(sorted(wanted))} if wanted else {}
+    settings |= {} if answers is not None else _made_from(resources, models, folds is not None)
     return Evaluation(judged, settings, models, [path for path in (key, sense_map, answers) if path])
+
+
+def _made_from(resources: Resources, models: dict[str, dict[str, Any]], folded: bool) -> dict[str, Any]:
+    """What the models were trained on, and with which options other than the defaults."""
+    chosen = {f"{name}={value}" for model in models.values() for name, value in model.get("options", {}).items()}
+    senses = [sense for own in resources.inventory.all(list(models)).values() for sense in own]
+    return {
+        "options": " ".join(sorted(chosen)) or "default",
+        "adapted": any(model.get("adapted") for model in models.values()),
+        "labels": 0 if folded else sum(model.get("examples", 0) for model in models.values()),
+        "senses": fingerprint(senses),
+        "passages": sum(summary.passages for summary in resources.corpora.summaries()),
+        "wordnet": wordnet_version(resources.database),
+    }
 
 
 def _apply(

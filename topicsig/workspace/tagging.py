@@ -144,6 +144,6 @@ def export(
                     raise
                 resources.progress.warn(f"{listing.word!r} is left out. {error}")
 
-    table, kept = tables.with_senses(resources) if all else None, InStore(resources.database)
-    encoded = kept.packed(table.senses.ids.all) if table and _rescorer(resources, method, table.senses) else {}
+    table, store = tables.with_senses(resources) if all else None, InStore(resources.database)
+    encoded = store.packed(table.senses.ids.all) if table and _rescorer(resources, method, table.senses) else {}
     return write_models(current(), path, passages, table, method, encoded)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from topicsig.corpus.documents import Item, Unreadable, is_text_field
 from topicsig.corpus.records import Records, from_records
-from topicsig.files.tables import HEADER_ROWS, first_rows, split_rows
+from topicsig.files.tables import HEADER_ROWS, best_separator, first_rows, split_rows
 from topicsig.files.text import TextFile
 
 _NAME = re.compile(r" *(?!\d+$)(?:[\w#/()%.:-]{1,39}+ ?){0,3}(?<!\.)", re.ASCII)
@@ -40,12 +40,7 @@ class Table:
         return from_records(self.records(file, field), field)
 
     def records(self, file: TextFile, field: str | None) -> Records:
-        def fit(separator: str) -> tuple[bool, int]:
-            rows = [row for _, row in first_rows(file, separator, HEADER_ROWS)]
-            widths = Counter(len(row) for row in rows if len(row) > 1)
-            return any(is_text_field(cell) for row in rows for cell in row), max(widths.values(), default=0)
-
-        separator = max(self.separators, key=fit)
+        separator = best_separator(file, self.separators, lambda row: any(map(is_text_field, row)))
         start, header = _header(first_rows(file, separator, HEADER_ROWS), field) or (0, [])
         names = [name.strip() for name in header]
         for line, row in split_rows(file.lines(newline=""), separator, f'{separator} "' in file.head):

@@ -16,7 +16,7 @@ from topicsig.language.tokens import Dictionary, Finder, PerType, Reading, Token
 from topicsig.support.arrays import Floats, Ints
 
 _PAIR_BITS = 23
-_INFLECTED = (0, 0), (0, 1), (0, 2), (1, 0), (2, 0)  # a phrase's first word or its last may be: places in `_bases`
+_INFLECTED = (0, 0), (0, 1), (0, 2), (1, 0), (2, 0)  # a phrase's first word or its last may be: positions in `_bases`
 _JOINERS = ("-", "/", ".")  # between the words of a phrase, as good as a space
 _MODALS = "can could may might must shall should will would".split()
 _SMALL_NAME = 0.1  # how much of its chance a name keeps without a capital
@@ -169,20 +169,20 @@ class HeadwordFinder:
         reading = Reading(numbers, tokens.starts[firsts], tokens.ends[lasts], chances).take(np.array(kept, int))
         return reading, np.array(list(taken), int)
 
-    def _single_reading(self, tokens: Tokens, places: Ints) -> Reading:
-        readings, chances = self._readings(tokens.types[places]), parts_of_speech(tokens, places)
-        rows, likeliest = np.arange(len(places)), chances.argmax(axis=1)
+    def _single_reading(self, tokens: Tokens, positions: Ints) -> Reading:
+        readings, chances = self._readings(tokens.types[positions]), parts_of_speech(tokens, positions)
+        rows, likeliest = np.arange(len(positions)), chances.argmax(axis=1)
         if self._usage is None:
             best = (chances * (readings >= 0)).argmax(axis=1)
             wanted = chances[rows, best] * (readings[rows, best] >= 0) > _PLAUSIBLE * chances[rows, likeliest]
         else:
             weighed = chances * np.where(readings >= 0, 1, _UNLISTED)
-            weighed[tokens.traits[places] & np.uint8(Trait.SMALL) != 0, NAME] *= _SMALL_NAME
+            weighed[tokens.traits[positions] & np.uint8(Trait.SMALL) != 0, NAME] *= _SMALL_NAME
             best = weighed.argmax(axis=1)
             wanted = best != OTHER
         words = readings[rows, best]
         chances *= (readings == words[:, None]) if self._usage is None else np.eye(len(CLASSES), dtype=bool)[best]
-        return Reading(words, tokens.starts[places], tokens.ends[places], chances).take(np.flatnonzero(wanted))
+        return Reading(words, tokens.starts[positions], tokens.ends[positions], chances).take(np.flatnonzero(wanted))
 
     def __call__(self, tokens: Tokens, free: Ints | None = None) -> Reading:
         if self._usage is None:

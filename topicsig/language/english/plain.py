@@ -63,7 +63,7 @@ _GLUED = np.array([chr(code).isalnum() or code == ord("/") for code in range(128
 
 class Plain(NamedTuple):
     data: bytes  # with a `BOUNDARY` before each text, and after the last
-    added: Ints  # the places of the bytes that a ligature or the like added, before any were dropped
+    added: Ints  # the positions of the bytes that a ligature or the like added, before any were dropped
     dropped: Ints  # for each byte that was dropped, the place in `data` of the next that was kept
     absorbed: Ints  # the same, for those that belong to the letter before them
 
@@ -76,11 +76,13 @@ class Plain(NamedTuple):
         return first - (_passed(self.added, first) + 1), last - _passed(self.added, last)
 
 
-def _passed(places: Ints, offsets: Ints) -> Ints | int:
-    """How many of the places are at or before each offset. Both are in order, and the places are few."""
-    if not len(places):
+def _passed(positions: Ints, offsets: Ints) -> Ints | int:
+    """How many of the positions are at or before each offset. Both are in order, and the positions are few."""
+    if not len(positions):
         return 0
-    return np.repeat(np.arange(len(places) + 1), np.diff(offsets.searchsorted(places), prepend=0, append=len(offsets)))
+    return np.repeat(
+        np.arange(len(positions) + 1), np.diff(offsets.searchsorted(positions), prepend=0, append=len(offsets))
+    )
 
 
 @cache
@@ -103,18 +105,18 @@ def _spelling(character: str) -> bytes:
 
 
 def _spell(text: str) -> tuple[bytearray, Ints]:
-    """A byte for each character or, for ligatures and the like, several; and the places of those further bytes."""
+    """A byte for each character or, for ligatures and the like, several; and the positions of those further bytes."""
     try:
         codes = np.frombuffer(text.encode("latin-1"), np.uint8)
     except UnicodeEncodeError:
         codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
     view = codes.astype(np.uint8)
-    places = np.flatnonzero((codes > 126) | ((codes < 32) & (codes != 10)))
-    distinct, which = np.unique(codes[places], return_inverse=True)
+    positions = np.flatnonzero((codes > 126) | ((codes < 32) & (codes != 10)))
+    distinct, which = np.unique(codes[positions], return_inverse=True)
     spellings = [_spelling(chr(code)) for code in distinct.tolist()]
-    view[places] = np.array([spelling[0] for spelling in spellings], np.uint8)[which]
+    view[positions] = np.array([spelling[0] for spelling in spellings], np.uint8)[which]
     more = np.array([len(spelling) - 1 for spelling in spellings], int)[which]
-    before = np.repeat(places + 1, more)
+    before = np.repeat(positions + 1, more)
     if len(before):
         view = np.insert(view, before, list(b"".join(spellings[number][1:] for number in which[more > 0].tolist())))
     return bytearray(view), before + np.arange(len(before))

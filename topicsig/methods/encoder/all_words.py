@@ -40,17 +40,17 @@ class SynsetEncoder:
     """Rescores the table's senses and translations. Threads may share it."""
 
     def __init__(
-        self, table: SenseTable, kept: EncodedSynsets, progress: Progress, chosen: Mapping[str, str] | None = None
+        self, table: SenseTable, store: EncodedSynsets, progress: Progress, chosen: Mapping[str, str] | None = None
     ) -> None:
-        """It goes on with the encoders that are `kept`, but for those `chosen` by role."""
-        self._table, self._kept, self._progress, self._lock = table, kept, progress, threading.Lock()
-        held, chosen = kept.encoders() or {}, chosen or {}
+        """It goes on with the encoders in the `store`, but for those `chosen` by role."""
+        self._table, self._store, self._progress, self._lock = table, store, progress, threading.Lock()
+        held, chosen = store.encoders() or {}, chosen or {}
         self._identities = {
             role: held[role] if role in held and role not in chosen else list(encoder_for(role, chosen))
             for role in ("english", "multilingual")
         }
         self._encoder, self._multilingual = (Identity(*each) for each in self._identities.values())
-        self._vectors: dict[str, Floats] = kept.load(_CENTRES) if held == self._identities else {}
+        self._vectors: dict[str, Floats] = store.load(_CENTRES) if held == self._identities else {}
         if not self._vectors:
             texts = self._sample(_SAMPLE)
             centres = (
@@ -65,7 +65,7 @@ class SynsetEncoder:
         table = self._table
         used = distinct(table.synsets[table.arrays["counts"] > 0])
         sample = used if len(used) else np.arange(len(table.cells) - 1)
-        return self._kept.descriptions(table.ids.take(sample[:: 1 + len(sample) // size]).tolist())
+        return self._store.descriptions(table.ids.take(sample[:: 1 + len(sample) // size]).tolist())
 
     @cached_property
     def _multilingual_centres(self) -> tuple[Floats, Floats]:
@@ -80,17 +80,19 @@ class SynsetEncoder:
         rounded = {name: vector.astype(np.float16).astype(np.float32) for name, vector in vectors.items()}
         self._vectors |= rounded
         with suppress(StackError):  # in a read-only workspace they are only remembered
-            self._kept.save(self._identities, rounded)
+            self._store.save(self._identities, rounded)
 
     def encode(self, ids: Sequence[str]) -> int:
         """Make sure of these synsets' vectors. Returns how many had to be made."""
         with self._lock:
-            self._vectors |= self._kept.load([name for name in ids if name not in self._vectors])
+            self._vectors |= self._store.load([name for name in ids if name not in self._vectors])
             missing, done = [name for name in ids if name not in self._vectors], 0
             for some in batches(missing, _SAVED_TOGETHER):
                 self._progress.advance("Encoding senses", done, len(missing))
                 self._keep(
-                    dict(zip(some, load(self._encoder, False).encode_whole(self._kept.descriptions(some)), strict=True))
+                    dict(
+                        zip(some, load(self._encoder, False).encode_whole(self._store.descriptions(some)), strict=True)
+                    )
                 )
                 self._progress.advance("Encoding senses", done := done + len(some), len(missing))
         return done

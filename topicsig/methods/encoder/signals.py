@@ -34,7 +34,7 @@ def encoder_for(role: str, chosen: Mapping[str, str]) -> Identity:
 
 def _stretches(occurrences: Occurrences) -> Ints:
     """For each occurrence, the first token and one past the last of the text that it is encoded in."""
-    (low, high), first = occurrences.places.sentence, occurrences.places.first
+    (low, high), first = occurrences.extents.sentence, occurrences.extents.first
     start = low + np.maximum(first - low, 0) // _STRETCH * _STRETCH
     long = high - low > _STRETCH + 2 * _MARGIN
     return np.column_stack(
@@ -51,7 +51,8 @@ def _passage(occurrences: Occurrences, low: int, high: int, rows: Sequence[int])
     bounds, spans = [0, *accumulate(map(len, pieces))], []
     for row in rows:
         first, last = (
-            min(max(int(place[row]), low), high) - low for place in (occurrences.places.first, occurrences.places.last)
+            min(max(int(place[row]), low), high) - low
+            for place in (occurrences.extents.first, occurrences.extents.last)
         )
         if first >= last:
             spans.append((0, 0))
@@ -117,7 +118,7 @@ class Signal(NamedTuple):
             return model.embed(snippets)
         if self.kind == "target":
             return np.hstack([model.embed(snippets, 4), model.embed(snippets, 4, mask=True)])
-        # What else could stand there: with the word hidden, and as "crane (or ...)".
+        # What else could stand there: with the word hidden, and as "WORD (or ...)".
         glossed = [(f"{left}{target} ( or ", target, f" ){right}") for left, target, right in snippets]
         found = model.substitutes(snippets, word, True) + model.substitutes(glossed, word, True)
         return found + model.substitutes(snippets, word, False) if self.kind == "substitutes" else found

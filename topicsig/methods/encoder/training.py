@@ -88,7 +88,7 @@ def _for_english(
         margins = (weights[:, n] - np.delete(weights, n, axis=1).max(axis=1) for n in range(len(senses)))
         best = (strongest(margin * bilingual.background_of_lemmas**_BY_FREQUENCY, _MARKING_WORDS) for margin in margins)
         marking = [[lemma for row in rows.tolist() if (lemma := bilingual.lemmas[row]) != word] for rows in best]
-        # The word after each of those that most mark the sense, as in "marsh crane"; and all of them as a gloss.
+        # The word after each of those that most mark the sense, as in "river horse"; and all of them as a gloss.
         phrases = [
             model.encode([(f"{w} {word}", [(len(w) + 1, len(f"{w} {word}"))]) for w in own]).sum(axis=0)
             for own in marking
