@@ -265,6 +265,7 @@ def http(stacks):
     def measure(workspace):
         with stacks.serving(workspace) as url, ThreadPoolExecutor(16) as threads:
             for request in requests.values():
+                client(url, 0.1, request)  # the first loads what it needs
                 yield f"{1000 * statistics.quantiles(client(url, 3, request), n=20)[-1]:.1f} ms"
             done = threads.map(lambda _: len(client(url, 20, sentence, concordance)), range(16))
             yield f"{sum(done):,} requests, no error"

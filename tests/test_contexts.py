@@ -165,6 +165,19 @@ def test_a_senses_lines_are_of_that_sense(ambiguous):
     assert not any(left.endswith("刘") for left in lines_of_term[:70])
 
 
+def test_a_senses_first_page_follows_the_corpus_and_the_senses(ambiguous):
+    def first():
+        return {context.match for context in ambiguous.contexts("crane", sense="bird", limit=99)}
+
+    assert first() == {"鹤"}
+    ambiguous.set_senses([Sense("crane", "crane%bird", ["鹤", "仙鹤"]), samples.SENSES[1]])
+    assert first() == {"鹤"}
+    ambiguous.ingest_texts("湿地的芦苇里有仙鹤。", "new")
+    assert first() == {"鹤", "仙鹤"}
+    ambiguous.remove_corpus("new")
+    assert first() == {"鹤"}
+
+
 def test_counts_agree_and_an_explanation_is_a_true_example(ambiguous):
     counted = [row["contexts"] for row in ambiguous.count_senses(ambiguous.senses("crane"))]
     assert counted == [count.count for count in ambiguous.count_contexts("crane")] == [70, 60]

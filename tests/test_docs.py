@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 import reference
 import samples
+import wordnets
 from conftest import environment
 
 ROOT = Path(__file__).parent.parent
@@ -27,6 +28,7 @@ def follow_the_guide(folder, env, python):
     (folder / "zhwiki-latest-pages-articles.xml.bz2").write_bytes(
         bz2.compress(f"<mediawiki>{pages}</mediawiki>".encode())
     )
+    wordnets.write_zip(folder / "wordnet.zip")
     env = env | {"PATH": f"{Path(python).parent}{os.pathsep}{env['PATH']}"}
     subprocess.run(["bash", "-ec", "".join(blocks("docs/guide.md", "sh"))], cwd=folder, env=env, check=True)
     assert re.findall(r"^crane,\d+,\d+,([^,]+)", (folder / "tagged.csv").read_text(), re.MULTILINE) == [

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from operator import itemgetter
 
 from topicsig.corpus.wiki_templates import template_text
 
@@ -9,6 +10,7 @@ _MAX_DEPTH = 100  # MediaWiki's own limit for templates
 _BRACKETS = re.compile(r"(\{\{|\}\}|\[\[|\]\]|-\{(?!\{[^{])|\}-|\|)")
 _CLOSES = {"}}": "{{", "]]": "[[", "}-": "-{"}
 _PLAIN_LINK = re.compile(r"\[\[(?:[^\[\]{}|:]*+\|)?([^\[\]{}|:]*+)\]\]")
+_LABEL = itemgetter(1)  # as a replacement, several times as fast as r"\1"
 _SIDE_LINK = re.compile(
     r"\s*(?:file|image|category|cat|文件|档案|檔案|图像|圖像|图片|圖片|分类|分類|simple"
     r"|(?-i:(?!mw:|wp:|voy:|doi:|rfc:|sep:)[a-z]{2,3}(?:-[a-z]+){0,2}))\s*:",  # the same page in another language
@@ -92,7 +94,7 @@ _SHOWN = {"{{": template_text, "[[": _link, "-{": _variant}
 
 def _without_brackets(text: str) -> str:
     """Each pair of brackets is replaced by what it shows, from the inside out."""
-    pieces = _BRACKETS.split(_PLAIN_LINK.sub(r"\1", text))
+    pieces = _BRACKETS.split(_PLAIN_LINK.sub(_LABEL, text))
     stack: list[tuple[str, list[str], list[str]]] = []  # for each open bracket: itself, and its parent's state
     parts: list[str] = []  # within the innermost bracket, those that a bar has ended
     current, opened = pieces[:1], dict.fromkeys(_SHOWN, 0)
@@ -132,6 +134,6 @@ def prose(markup: str) -> str:
     if "<nowiki>" in text:
         text = _NOWIKI.sub(lambda found: found[1].translate(_ESCAPES), text)
     text = _without_unseen(text)
-    text = _ADDRESS.sub(r"\1", _without_tables(text) if "{|" in text else text)
+    text = _ADDRESS.sub(_LABEL, _without_tables(text) if "{|" in text else text)
     text = _TAG.sub(lambda found: "\n" * (found[1].lower() in _BREAKS), text)
     return _LINE_MARKS.sub(lambda found: "\n" + (found[1] or "").strip("= "), inline_prose(text)).replace("\n", "\n\n")

@@ -53,7 +53,8 @@ def run(
     """The outcomes of the jobs, in their order."""
     jobs = iter(jobs)
     first = list(islice(jobs, 2))
-    workers = (workers or enough_workers()) if len(first) > 1 else 1  # for one job, starting them would take longer
+    workers = workers or enough_workers(waiting=settings.stack == "server")
+    workers = workers if len(first) > 1 else 1  # for one job, starting them would take longer
     if workers == 1:
         for ticket, job in chain(first, jobs):
             yield ticket, _index_documents(index, corpus, job)

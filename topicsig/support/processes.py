@@ -49,13 +49,13 @@ def release_memory() -> None:
         trim(0)
 
 
-def enough_workers() -> int:
-    """One for each core that this process may use, and one more, since one is usually waiting for the index."""
+def enough_workers(waiting: bool = False) -> int:
+    """One for each core that this process may use, and one more where one is usually `waiting` for a server."""
     from multiprocessing import current_process
 
     import loky
 
-    return 1 if current_process().daemon else int(loky.cpu_count()) + 1  # a daemon may start no processes
+    return 1 if current_process().daemon else int(loky.cpu_count()) + waiting  # a daemon may start no processes
 
 
 def check_workers(workers: int | None) -> None:

@@ -120,7 +120,7 @@ class Tagger:
         # Each word of a batch has a cost of its own, so with many words a batch is longer.
         longer = 1 / _DENSER if request.all else _DENSER if len(self.words) > _MANY_WORDS else 1
         batched = documents.in_batches(parts, int(documents.BATCH_CHARACTERS * longer))
-        if is_large and self._remake and (workers := min(enough_workers() - 1, _MOST_WORKERS)) > 1:
+        if is_large and self._remake and (workers := min(enough_workers(), _MOST_WORKERS)) > 1:
             done = in_order(zip(repeat(None), batched), partial(_in_worker, self._remake, request), workers)
             tables: Iterator[Columns] = (columns for _, columns in done)
         elif longer > 1:  # a second thread would prepare all the models again

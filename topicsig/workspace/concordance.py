@@ -13,11 +13,12 @@ from topicsig.errors import UsageError
 from topicsig.language.chinese.words import is_content
 from topicsig.support.grouping import batches, grouped_by
 from topicsig.workspace.resources import Resources
-from topicsig.workspace.subjects import Subject, subjects
+from topicsig.workspace.subjects import Subject, state_of, subjects
 
 _PAGE = 1000
 _GLOSSED = 8  # words on each side
 _MOST_AROUND = 50
+_REMEMBERED = 100  # of a sense's best lines
 
 
 class Context(NamedTuple):
@@ -74,6 +75,10 @@ def contexts(
     search, end = resources.search(filters), offset + limit if limit else None
 
     def page(subject: Subject) -> Iterator[Hit]:
+        if subject.judge and not sort and end and end <= _REMEMBERED:  # ranking takes far longer than a page does
+            key = repr([term, subject.sense, plain, method, filters, search.scope, state_of(resources)])
+            first = resources.recent("lines", key, lambda: list(islice(subject.lines(search, end, plain), _REMEMBERED)))
+            return iter(first[offset:end])
         if not sort:
             return islice(subject.lines(search, end or _PAGE, plain), offset, end)
         size = end and max(end, lines.SAMPLE)

@@ -16,6 +16,7 @@ from topicsig.settings import Settings
 from topicsig.store import Database, open_store
 
 _WEB = ("http://", "https://")
+_RECENT = 32
 Value = TypeVar("Value")
 
 
@@ -56,6 +57,15 @@ class Resources:
         if held is None or held[0] != revision:
             held = self._cache[name] = revision, make()
         value: Value = held[1]
+        return value
+
+    def recent(self, name: str, key: str, make: Callable[[], Value]) -> Value:
+        """What `make` gave for this key, if that is among the last few."""
+        held: dict[str, Value] = self.cached(name, None, dict)
+        value = held.pop(key, None) or make()
+        held[key] = value
+        for old in list(held)[:-_RECENT]:
+            held.pop(old, None)
         return value
 
     def search(self, filters: Filters | None = None) -> Search:

@@ -40,6 +40,11 @@ class Subject(NamedTuple):
         return chain.from_iterable(map(judge, batches(hits, JUDGED))) if judge else hits
 
 
+def state_of(resources: Resources) -> str:
+    """It changes with anything that a sense's lines depend on."""
+    return repr([sorted(resources.database.query("SELECT name, value FROM counters")), resources.corpora.summaries()])
+
+
 def english_senses(resources: Resources, term: str, sense: str | None) -> list[Sense]:
     """The senses to go through, if the term is an English word that has some."""
     try:
@@ -57,8 +62,9 @@ def english_senses(resources: Resources, term: str, sense: str | None) -> list[S
 def _judge(resources: Resources, senses: Sequence[Sense]) -> "Judge":
     from topicsig.methods import topical
 
-    revisions = sorted(resources.database.query("SELECT name, value FROM counters"))
-    return resources.cached("judge", (senses, revisions), lambda: topical.judge_of(senses, StoredData(resources)))
+    return resources.cached(
+        "judge", (senses, state_of(resources)), lambda: topical.judge_of(senses, StoredData(resources))
+    )
 
 
 def _of_translations(resources: Resources, chosen: Sequence[Sense]) -> Iterator[Subject]:

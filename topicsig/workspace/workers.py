@@ -74,7 +74,8 @@ def train_all(
     table = [methods.UNLABELLED[name] for name in used]
     if not workers:
         alone = words < 2 * WORDS_PER_WORKER or not table or any(method.uses_every_core for method in table)
-        workers = 1 if alone else min(enough_workers(), words // WORDS_PER_WORKER, _MOST_WORKERS)
+        enough = enough_workers(waiting=data.settings.stack == "server")
+        workers = 1 if alone else min(enough, words // WORDS_PER_WORKER, _MOST_WORKERS)
     if workers == 1:
         yield from ((ticket, _train(data, job)) for ticket, job in jobs)
         return
