@@ -133,6 +133,11 @@ def test_collocations_against_their_definition(workspace):
     assert "的" not in [each.word for each in workspace.collocations("利息", limit=0)]
 
 
+def test_a_collocation_that_the_dictionary_lacks_is_glossed_by_its_parts(embedded):
+    embedded.ingest_texts("银行贷款的利息。")
+    assert [(each.word, each.gloss) for each in embedded.collocations("利息")] == [("银行贷款", "bank + a loan")]
+
+
 def test_the_best_collocations_are_those_of_the_whole_list_and_a_sample_estimates_them(trained, monkeypatch):
     every = trained.collocations("这里", limit=0)
     assert len(every) > 60 and trained.collocations("这里", limit=3) == every[:3]

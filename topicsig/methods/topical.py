@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -125,7 +126,7 @@ def _signatures(
         if topic.hits or not described.any():
             best = judge(topic.hits[: topic.direct], number, matrix=topic.matrix[: topic.direct])
             examples = list(islice(tidied(best, keep=False), EXAMPLES))
-            signature = describe(topic, data.bilingual(), data.concepts)
+            signature = describe(topic, data.bilingual(), data.concepts, partial(judge.nearness, number))
             yield with_examples(signature, examples, data.concepts, data.citations)
         else:
             table = data.table().lemmas(chinese.CODE)

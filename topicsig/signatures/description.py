@@ -9,10 +9,11 @@ from topicsig.lexicon.concepts import Concepts
 from topicsig.signatures.records import SIGNATURE_LENGTH, Signature
 from topicsig.signatures.topics import Topic
 from topicsig.signatures.translation import BilingualSpace
-from topicsig.support.arrays import Floats, strongest, unit
+from topicsig.support.arrays import Floats, Ints, strongest, unit
 
 EXAMPLES = 16
 _NEAREST = 40
+_NEAR_ENOUGH, _LEAST_FIT = 0.4, 0.05
 _FEW_PASSAGES = 2  # a word in so many has half its weight
 Citations = Callable[[Sequence[Hit]], list[tuple[str, str]]]  # each hit's corpus and source
 
@@ -33,8 +34,13 @@ def with_examples(signature: Signature, hits: Sequence[Hit], concepts: Concepts,
     )
 
 
-def describe(topic: Topic, bilingual: BilingualSpace, concepts: Concepts) -> Signature:
-    """Concepts by their share of the sense's contexts times the log of how far that exceeds the corpus's."""
+def describe(
+    topic: Topic, bilingual: BilingualSpace, concepts: Concepts, nearness: Callable[[Ints], Floats]
+) -> Signature:
+    """Concepts by their share of the sense's contexts times the log of how far that exceeds the corpus's.
+
+    `nearness` gives the cosines of some of the space's words with all else that is known of the sense.
+    """
     if not topic.hits:
         return Signature()
     columns, counts = np.unique(topic.matrix.indices, return_counts=True)
@@ -42,6 +48,7 @@ def describe(topic: Topic, bilingual: BilingualSpace, concepts: Concepts) -> Sig
     shares = shares / max(shares.sum(), 1e-12)
     # One passage is weak evidence, whatever the ratio. So is a word that the space puts far from the sense.
     fit = np.maximum(bilingual.space.vectors[columns] @ topic.vector, 0)
+    fit *= np.clip(nearness(columns) / _NEAR_ENOUGH, _LEAST_FIT, 1)
     weights = (
         shares * np.log(np.maximum(shares / bilingual.background[columns], 1)) * fit * counts / (counts + _FEW_PASSAGES)
     )

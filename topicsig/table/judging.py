@@ -10,7 +10,7 @@ from topicsig.corpus.contexts import Hit
 from topicsig.signatures.retrieval import context_matrix
 from topicsig.signatures.space import Space
 from topicsig.signatures.translation import BilingualSpace
-from topicsig.support.arrays import Floats, Sparse, unit
+from topicsig.support.arrays import Floats, Ints, Sparse, unit
 from topicsig.table.lemmas import LemmaTable
 
 _HALF_DISTANCE = 5  # words: what is in the line itself counts most
@@ -18,7 +18,8 @@ _OTHER_SENSE = 0.2  # a context whose cosine with another sense is so much highe
 _CLEAR, _ENOUGH = 0.2, 20  # the cosine of a context that shows its sense, and a number of such
 _LEAD = 1.0  # what a smaller such lead takes off its score
 _SHORT = 4.0  # added to a context's length, so that a fragment is not the best example
-_AGAIN, _MOST_AGAIN = 0.03, 3  # off the score for each better line from its document
+_AGAIN, _MOST_AGAIN = 0.05, 3  # off the score for each better line from its document, or with its wording
+_SAME_WORDS = 2  # on each side
 
 
 class SpaceInTable(NamedTuple):
@@ -39,6 +40,9 @@ class Judge(NamedTuple):
     words: SpaceInTable
     directions: Floats  # of a word's senses
 
+    def nearness(self, sense: int, words: Ints) -> Floats:
+        return np.asarray(unit(self.words.vectors[words]) @ self.directions[sense])
+
     def __call__(self, hits: Sequence[Hit], sense: int, clear: bool = False, matrix: Sparse | None = None) -> list[Hit]:
         """Those that are not another sense's, the best first. `matrix` is theirs, if it is at hand.
 
@@ -54,9 +58,11 @@ class Judge(NamedTuple):
         is_kept, is_clear = leads < _OTHER_SENSE, cosines[:, sense] > _CLEAR
         if clear and (is_kept & is_clear).sum() >= _ENOUGH:
             is_kept &= is_clear
-        shown, ranked = Counter[tuple[int, str]](), []
+        shown, ranked = Counter[object](), []
         for number in order[is_kept[order]].tolist():
-            document = hits[number].passage.source, hits[number].passage.document
-            ranked.append((float(scores[number]) - _AGAIN * min(shown[document], _MOST_AGAIN), number))
-            shown[document] += 1
+            passage, words, first, last = hits[number]
+            alike = (passage.source, passage.document), "".join(words[max(0, first - _SAME_WORDS) : last + _SAME_WORDS])
+            again = sum(min(shown[each], _MOST_AGAIN) for each in alike)
+            ranked.append((float(scores[number]) - _AGAIN * again, number))
+            shown.update(alike)
         return [hits[number] for _, number in sorted(ranked, key=lambda pair: -pair[0])]

@@ -10,7 +10,7 @@ from topicsig.corpus import lines
 from topicsig.corpus.collocations import Collocation, neighbours, strongest
 from topicsig.corpus.contexts import Filters, Hit, Search
 from topicsig.errors import UsageError
-from topicsig.language.chinese.words import is_content
+from topicsig.language.chinese.words import is_content, tag
 from topicsig.support.grouping import batches, grouped_by
 from topicsig.workspace.resources import Resources
 from topicsig.workspace.subjects import Subject, state_of, subjects
@@ -18,6 +18,7 @@ from topicsig.workspace.subjects import Subject, state_of, subjects
 _PAGE = 1000
 _GLOSSED = 8  # words on each side
 _MOST_AROUND = 50
+_NAME_TAGS = "nr", "ns", "nt", "nz"
 _REMEMBERED = 100  # of a sense's best lines
 
 
@@ -145,5 +146,17 @@ def collocations(
             limit or None,
         )
         found += (each._replace(sense=subject.sense) for each in best)
-    concepts = resources.lexicon.concepts(each.word for each in found)
-    return [each._replace(gloss=concepts[each.word].label) if each.word in concepts else each for each in found]
+    glosses = _english(resources, [each.word for each in found])
+    return [each._replace(gloss=glosses.get(each.word)) for each in found]
+
+
+def _english(resources: Resources, words: Sequence[str]) -> dict[str, str]:
+    """A word that the dictionary lacks, unless it is a name, is glossed by two parts that it has."""
+    cuts = {word: [(word[:at], word[at:]) for at in range(1, len(word))] for word in words}
+    concepts = resources.lexicon.concepts([*words, *(part for own in cuts.values() for cut in own for part in cut)])
+    glosses = {word: concepts[word].label for word in words if word in concepts}
+    for word in (word for word in words if word not in glosses and not tag(word).startswith(_NAME_TAGS)):
+        if known := [cut for cut in cuts[word] if all(part in concepts for part in cut)]:
+            parts = max(reversed(known), key=lambda cut: min(map(len, cut)))
+            glosses[word] = " + ".join(concepts[part].label.partition(",")[0] for part in parts)
+    return glosses

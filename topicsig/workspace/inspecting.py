@@ -12,6 +12,7 @@ from topicsig.lexicon.senses import Sense, headword
 from topicsig.methods.training_data import Options
 from topicsig.models.storage import list_models
 from topicsig.signatures.records import Signature
+from topicsig.signatures.settings import Gathering
 from topicsig.text.occurrences import Instance
 from topicsig.workspace import tables
 from topicsig.workspace.looking_up import names_a_synset, senses_of
@@ -71,7 +72,9 @@ def _signatures(resources: Resources, senses: Sequence[Sense]) -> list[Signature
     from topicsig.methods import topical
 
     data = StoredData(resources)
-    return list(topical.train([each._replace(proposed=True) for each in senses], data, Options()).signatures)
+    return list(
+        topical.train([each._replace(proposed=True) for each in senses], data, Options(cap=Gathering.cap)).signatures
+    )
 
 
 def training_contexts(
