@@ -89,8 +89,8 @@ def test_the_fixed_commands_and_keys(workspace, corpus_file, tmp_path):
     assert [row["method"] for row in rows("models", "list")] == ["topical", "linear"]
 
 
-def test_the_demo(workspace):
-    rows = run(workspace, "demo", "--json").rows
+def test_the_demo(embedded):
+    rows = run(embedded, "demo", "--json").rows
     interests = [row["translation"] for row in rows if row["step"] == "all" and row["form"] == "interest"]
     assert interests[0] != interests[1] == "利息" and rows[-1]["step"] == "all"
     answers = [row["sense"] for row in rows if row["step"] == "disambiguate"]

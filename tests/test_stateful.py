@@ -85,7 +85,7 @@ class Corpus(RuleBasedStateMachine):
 
         with pytest.MonkeyPatch.context() as patch, suppress(KeyboardInterrupt):
             patch.setattr(ingest, "BATCH_CHARACTERS", 1)
-            patch.setattr(ingest.workers, "enough_workers", lambda: 1)
+            patch.setattr(ingest.workers, "enough_workers", lambda **_: 1)
             patch.setattr(self.workspace.progress, "advance", stop)
             job()
             return False
