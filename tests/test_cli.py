@@ -102,7 +102,7 @@ def test_the_demo(embedded):
         "living",
         "factory",
     ]
-    assert workspace.corpora() == []
+    assert embedded.corpora() == []
 
 
 @pytest.mark.parametrize(
