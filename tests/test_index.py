@@ -47,6 +47,15 @@ def test_clauses_are_and_of_or_over_whole_words(index):
     assert [index.count(ONE, clauses) for clauses in ([], [["鹤"]], [["顶"]])] == [4, 2, 0]
 
 
+def test_clauses_that_share_words_match_as_sets_do(index):
+    rng = random.Random(0)
+    passages = in_order(put(index, [" ".join(rng.sample("abcdefg", rng.randint(1, 4))) for _ in range(100)]))
+    for _ in range(40):
+        clauses = [rng.sample("abcde", rng.randint(1, 3)) for _ in range(rng.randint(2, 4))]
+        expected = [p for p in passages if all({*clause} & {*p.words.split()} for clause in clauses)]
+        assert (list(index.search(ONE, clauses, 20)), index.count(ONE, clauses)) == (expected, len(expected))
+
+
 def test_paging_passes_ten_thousand_in_key_order(index):
     passages = in_order(put(index, ["鹤"] * 10_500))
     assert list(index.search(ONE, [["鹤"]], 20)) == passages

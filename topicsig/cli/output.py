@@ -103,7 +103,7 @@ def print_json(rows: Iterable[Row]) -> None:
             block = b"\n".join(map(orjson.dumps, some))
         except orjson.JSONEncodeError:  # half a surrogate pair, which JSON may hold and UTF-8 may not
             block = "\n".join(map(json.dumps, some)).encode()
-        if not block.isascii() or b"\x7f" in block:
+        if any(first in block for first in b"\x7f\xc2\xe2"):  # many times quicker than the pattern
             block = _UNSAFE_IN_JSON.sub(lambda found: b"\\u%04x" % ord(found[0].decode()), block)
         sys.stdout.buffer.write(block + b"\n")
     sys.stdout.flush()

@@ -167,7 +167,7 @@ class Search:
     def count(self, texts: Sequence[str]) -> int:
         """Of the passages."""
         terms = self._terms(texts)
-        if self._near or self._without or not (terms and terms[0].exact):
+        if self._near or self._without or not (terms and isinstance(terms[0], Words)):
             return sum(1 for _ in self.all_passages(texts))
         others = (
             hits[0].passage.id
@@ -184,16 +184,22 @@ class Search:
     def occurrences(self, texts: Sequence[str], sifted: bool = False) -> Iterator[tuple[Passage, int]]:
         """Each passage with its number of them, in any order. The `sifted` ones are what `count_contexts` counts."""
         terms = self._terms(texts)
-        if sifted and self.count(texts) <= _MOST_SIFTED:
-            return ((hits[0].passage, len(hits)) for hits in clean(self.passages(texts, _MOST_SIFTED)))
+        if sifted and (passages := self._sifted(texts, self.count(texts))) is not None:
+            return ((hits[0].passage, len(hits)) for hits in passages)
         if len(terms) == 1 and isinstance(words := terms[0], Words) and not (self._near or self._without):
             return ((passage, words.count(passage)) for passage in self.index.matches(self.scope, words.clauses))
         return ((hits[0].passage, len(hits)) for hits in self.all_passages(texts))
 
     def count_contexts(self, texts: Sequence[str]) -> int:
-        """How many there are for training. Where they are thousands, repeats and names no longer matter, and count."""
-        count = self.count(texts)
-        return len(self.contexts(texts, count)) if 0 < count <= _MOST_SIFTED else count
+        """How many there are for training."""
+        passages = self._sifted(texts, count := self.count(texts))
+        return count if passages is None else len(passages)
+
+    def _sifted(self, texts: Sequence[str], count: int) -> list[list[Hit]] | None:
+        """Their `count` passages, less repeats and names. None where they are thousands, and those no longer matter."""
+        if count > _MOST_SIFTED:
+            return None
+        return list(clean(self.passages(texts, count))) if count else []
 
 
 def _spans(terms: Sequence[Term], passage: Passage, words: list[str]) -> list[Span]:

@@ -78,17 +78,17 @@ class Swap:
                         "To take it as it is now, add --replace."
                     )
                     continue
-                same_text = False
+                replaces_twin = False
                 if source.state == "loading" and source.passages:
                     twin = by_fingerprint.setdefault(source.fingerprint, source)
-                    if same_text := _has_better_fields(source, twin, old_id):
+                    if replaces_twin := _has_better_fields(source, twin, old_id):
                         moved += self._take_over(twin.id, source.id, links)
                         twin = by_fingerprint[source.fingerprint] = source
                     elif sources[old_id].is_outdated and old_file.digest == file.digest:
                         moved += self._take_over(old_id, twin.id, links)
                     source, self._twins[number] = twin, twin.id
                 is_new = source.id == version.source.id and version.source.state == "loading"
-                if is_new and version.source not in shown and (source.fields_hash or not same_text):
+                if is_new and version.source not in shown and (source.fields_hash or not replaces_twin):
                     shown.add(version.source)
                     links |= {each.path: (each, source.id) for each in self._mended(source) if each.path not in links}
                     moved += self._extended(source)

@@ -24,17 +24,11 @@ class Term(Protocol):
     def clauses(self) -> Clauses:
         """What the index is asked: true of every passage that has the term, and perhaps of others."""
 
-    @property
-    def exact(self) -> bool:
-        """Whether every passage that the index gives has the term."""
-
     def find(self, passage: Passage, words: list[str]) -> Iterator[Span]: ...
 
 
 class Words:
-    """Any of some whole words."""
-
-    exact = True
+    """Any of some whole words. Every passage that the index gives has one."""
 
     def __init__(self, words: Sequence[str]) -> None:
         self.clauses, self._words = [sorted(set(words))], set(words)
@@ -59,8 +53,6 @@ class Words:
 
 class Phrase:
     """Characters in a row, however they are cut into words. With `compounds`, they may be part of longer words."""
-
-    exact = False
 
     def __init__(self, spelling: Spelling, segmenters: Sequence[str], compounds: bool) -> None:
         self.text, self._traditional_only = spelling.text.replace(" ", ""), spelling.traditional_only

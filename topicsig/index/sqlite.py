@@ -61,8 +61,21 @@ _SCHEMA = f"""
 """
 
 
-def _expression(clauses: Clauses) -> str:
+def _all_of(clauses: Clauses) -> str:
     return " AND ".join("(" + " OR ".join(map(_quoted, clause)) + ")" for clause in clauses)
+
+
+def _expression(clauses: Clauses) -> str:
+    """FTS5 skips through a word's postings under AND, but reads them all under OR.
+
+    So where clauses share a word, as a phrase's do, (a OR x) AND (b OR x) is asked as x OR (a AND b).
+    """
+    shared = Counter(word for clause in clauses if len(clause) < _WIDE for word in set(clause))
+    if not (word := min((word for word, count in shared.items() if count > 1), default=None)):
+        return _all_of(clauses)
+    with_it = [[word], *(clause for clause in clauses if word not in clause)]
+    without_it = [[other for other in clause if other != word] for clause in clauses]
+    return " OR ".join(f"({_all_of(each)})" for each in (with_it, without_it) if all(each))
 
 
 def _within(scope: Scope, id: str) -> tuple[str, dict[str, Any]]:

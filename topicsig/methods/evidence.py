@@ -149,10 +149,9 @@ class Evidence(NamedTuple):
     def judge(self, senses: Sequence[Sense], data: TrainingData) -> Judge:
         """A topic follows whatever its translations mostly mean in the corpus, so what describes a sense leads."""
         table = data.table()
-        lemmas = table.lemmas(english.CODE)
 
         def direction(text: str) -> Floats:
-            return unit(lemmas.vectors(lemmas.rows(english.content_lemmas(text.replace("_", " ")))).sum(axis=0))
+            return table.lemmas(english.CODE).direction(english.content_lemmas(text.replace("_", " ")))
 
         names = np.array([direction(" ".join([s.sense.rpartition("%")[2], *s.hints])) for s in senses])
         own: Floats = self.by_gloss + _BY_NAME * (names + direction(senses[0].word))

@@ -81,6 +81,10 @@ class Database(ABC):
         with self.transaction():
             return self._query(sql, values)
 
+    def counters(self) -> list[Row]:
+        """Each one's name and value."""
+        return sorted(self.query("SELECT name, value FROM counters"))
+
     def counter(self, name: str) -> int:
         return int(self.query("SELECT value FROM counters WHERE name = ?", name)[0][0])
 

@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from itertools import chain, islice
 from typing import TypeVar
 
@@ -21,18 +22,24 @@ def one_ahead(items: Iterator[Item]) -> Generator[Item, None, None]:
             yield item
 
 
-def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def one_blas_thread() -> AbstractContextManager[object]:
+    """For many small products, between which idle BLAS threads would spin on the cores that other work needs."""
+    from threadpoolctl import threadpool_limits
+
+    limit: AbstractContextManager[object] = threadpool_limits(1, "blas")
+    return limit
+
+
+def in_threads(work: Callable[[Item], Result], items: Iterable[Item], count: int = MOST_THREADS) -> Iterator[Result]:
     """Each item's result, in order. It pays where the work is NumPy's, which lets other threads run."""
     items = iter(items)
     if len(first := list(islice(items, 2))) < 2 or MOST_THREADS == 1:
         yield from map(work, chain(first, items))
         return
-    from threadpoolctl import threadpool_limits
-
     running: deque[Future[Result]] = deque()
-    with threadpool_limits(1, "blas"), ThreadPoolExecutor(MOST_THREADS) as threads:
+    with one_blas_thread(), ThreadPoolExecutor(count) as threads:
         for item in chain(first, items):
             running.append(threads.submit(work, item))
-            if len(running) > MOST_THREADS:
+            if len(running) > count:
                 yield running.popleft().result()
         yield from map(Future.result, running)

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from topicsig.language.tokens import Vocabulary
-from topicsig.support.arrays import Floats, Ints
+from topicsig.support.arrays import Floats, Ints, unit
 from topicsig.support.packed import Arrays, Strings, lines
 
 _LARGEST = 127
@@ -42,6 +42,10 @@ class LemmaTable:
         vectors: Floats = self.cells.take(rows, axis=0).astype(np.float32)
         vectors *= self.scale
         return vectors
+
+    def direction(self, words: Sequence[str]) -> Floats:
+        """Of the sum of their vectors."""
+        return unit(self.vectors(self.rows(words)).sum(axis=0))
 
     @cached_property
     def commonest(self) -> Floats:

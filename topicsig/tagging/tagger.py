@@ -123,10 +123,8 @@ class Tagger:
         if is_large and self._remake and (workers := min(enough_workers(), _MOST_WORKERS)) > 1:
             done = in_order(zip(repeat(None), batched), partial(_in_worker, self._remake, request), workers)
             tables: Iterator[Columns] = (columns for _, columns in done)
-        elif longer > 1:  # a second thread would prepare all the models again
-            tables = map(partial(self._tag_batch, request), batched)
-        else:
-            tables = in_threads(partial(self._tag_batch, request), batched)
+        else:  # with many words, a second thread would prepare all their models again
+            tables = in_threads(partial(self._tag_batch, request), batched, 1 if longer > 1 else MOST_THREADS)
         return chain.from_iterable(map(Columns.records, tables))
 
     def _tag_batch(self, request: Request, batch: list[Part]) -> Columns:

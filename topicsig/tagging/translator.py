@@ -23,7 +23,7 @@ class Translator:
             [other] = (language for code, language in LANGUAGES.items() if code != model.language)
             table = model.table.lemmas(other.CODE)
             parts = ([word] if word in table.words.numbers else other.content_lemmas(word) for word in self._words[:-1])
-            self._vectors = unit(np.array([table.vectors(table.rows(words)).sum(axis=0) for words in parts]))
+            self._vectors = np.array(list(map(table.direction, parts)))
 
     def fill(self, columns: Columns, rows: Ints, occurrences: Occurrences, senses: Ints, alternatives: bool) -> None:
         """`senses` has each row's, or -1."""

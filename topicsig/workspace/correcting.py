@@ -13,7 +13,7 @@ from topicsig.workspace import tables
 from topicsig.workspace.changes import Change, change_one_word
 from topicsig.workspace.learning import learn
 from topicsig.workspace.resources import Resources
-from topicsig.workspace.stored_models import Trained, load
+from topicsig.workspace.stored_models import Trained, sense_names
 
 _LEARNER = "linear"
 _BASE = methods.BUILDS_ON[_LEARNER]
@@ -66,7 +66,7 @@ def correct(resources: Resources, instance: Instance) -> Trained:
     database, word, name = resources.database, headword(instance.word), instance.senses[0]
     listings, held = list_models(database, [word]), resources.inventory.all([word]).get(word, [])
     learned: Listing | None = next((each for each in reversed(listings) if each.labelled), None)
-    sense = _known(load(resources, learned, signatures=False).senses, name, word) if learned else None
+    sense = _known(sense_names(resources, learned), name, word) if learned else None
     if not sense:
         senses, sense = held, _known([each.sense for each in held], name, word)
         if not sense and tables.has_wordnet(resources):

@@ -32,10 +32,10 @@ class _Tally:
     hits: int = 0
 
 
-def _groups(fields: str | None, split: Split | None) -> dict[str, str | None]:
+def _groups(fields: str | None, split: Split) -> dict[str, str | None]:
     """Those that a passage is in, with their labels."""
     held = facets.of_fields(fields).items()
-    found = {group: split.label(group, v) for facet, v in held if (group := split.group(facet))} if split else {}
+    found = {group: split.label(group, v) for facet, v in held if (group := split.group(facet))}
     return dict(found) or {_NO_VALUE: None}
 
 
@@ -56,9 +56,10 @@ def _tallies(found: Iterable[_Found], split: Split | None) -> dict[tuple[str, st
 
 def _sizes(search: Search, split: Split | None) -> Counter[str]:
     sizes = Counter[str]()
-    for facet, size in search.index.words_by_facet(search.scope, *split.bounds).items() if split else ():
-        if split and (group := split.group(facet)):
-            sizes[group] += size
+    if split:
+        for facet, size in search.index.words_by_facet(search.scope, *split.bounds).items():
+            if group := split.group(facet):
+                sizes[group] += size
     sizes[_NO_VALUE] = max(search.size - sizes.total(), 0)
     return sizes
 
@@ -80,7 +81,8 @@ def count_contexts(
     `by` splits the counts by a field, or by a date's `FIELD:year` or `FIELD:month`.
     """
     filters, counts = filters or Filters(), list[Count]()
-    split = Split.parse(by, resources.search(filters).field_kinds) if by else None
+    everywhere = resources.search(filters)
+    split = Split.parse(by, everywhere.field_kinds) if by else None
 
     def passages(search: Search, subject: Subject) -> Iterator[_Found]:
         if subject.is_translated or not (subject.sense or by_sense):
@@ -96,8 +98,7 @@ def count_contexts(
 
     chosen = subjects(resources, term, sense, method)
     for name in ([corpus.name for corpus in resources.corpora.select(filters.corpora)] if by_sense else []) or [""]:
-        search = resources.search(filters)
-        search = search.within(name) if name else search
+        search = everywhere.within(name) if name else everywhere
         sizes = _sizes(search, split)
         for subject in chosen:
             tallies = _tallies(passages(search, subject), split) or {(subject.sense or "", _NO_VALUE): _Tally(None)}

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from topicsig.corpus import lines
 from topicsig.files.folders import as_paths
 from topicsig.files.text import Location, check_encoding
-from topicsig.lexicon.inventory import choose
 from topicsig.lexicon.senses import headword
 from topicsig.tagging.answers import Answer, Request
 from topicsig.tagging.documents import BATCH_CHARACTERS, Files, in_batches
@@ -14,7 +13,7 @@ from topicsig.workspace import tables, tagging
 from topicsig.workspace.concordance import Context, check_layout
 from topicsig.workspace.looking_up import names_a_synset, senses_of
 from topicsig.workspace.resources import Resources
-from topicsig.workspace.stored_models import in_use, load, no_model
+from topicsig.workspace.stored_models import in_use, no_model, sense_names
 
 _REACH = 500  # characters on each side, for a text with no full stops
 
@@ -48,8 +47,7 @@ def english_contexts(
         None if names_a_synset(word) or names_a_synset(sense or "") else in_use(resources, method).get(headword(word))
     )
     if listing:
-        word, names = listing.word, load(resources, listing, signatures=False).senses
-        wanted = {name: name for name in ([names[choose(names, sense, word)]] if sense else names)}
+        word, wanted = listing.word, {name: name for name in sense_names(resources, listing, sense)}
         tagger = tagging.tagger(resources, method, word)
     elif tables.has_wordnet(resources) and (senses := [s for s in senses_of(resources, word, sense) if s.synset]):
         word, wanted = senses[0].word, {synset: each.sense for each in senses for synset in each.synset.split()}

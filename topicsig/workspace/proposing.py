@@ -11,10 +11,8 @@ from topicsig.language.classes import NOUN
 from topicsig.lexicon.entries import meanings
 from topicsig.lexicon.senses import Sense, checked_together
 from topicsig.lexicon.wordnet.storage import NO_WORDNET
-from topicsig.support.arrays import Floats, unit
 from topicsig.support.grouping import by_word
 from topicsig.table import proposing as from_wordnet
-from topicsig.table.shared import SharedTable
 from topicsig.workspace import tables
 from topicsig.workspace.resources import Resources
 from topicsig.workspace.training_data import StoredData
@@ -23,10 +21,6 @@ SOURCES = ("lexicon", "wordnet", "dictionary")
 _BETTER = "With WordNet, proposed senses have glosses and miss less. Run: topicsig lexicon download"
 _UNLIKE = 0.2  # the highest cosine with any of WordNet's groups that a sense of the dictionary's own may have
 _MINOR_SENSE = 0.1  # a second sense with less of the first one's frequency does not compete with it
-
-
-def _vector(words: Sequence[str], code: str, table: SharedTable) -> Floats:
-    return unit(table.lemmas(code).vectors(table.lemmas(code).rows(words)).sum(axis=0))
 
 
 def _from_dictionary(resources: Resources, word: str, data: StoredData) -> list[Sense]:
@@ -46,12 +40,13 @@ def _dictionarys_own(
     from topicsig.signatures import proposal
 
     table, bilingual, usages = data.table(), data.bilingual(), data.usages(word)
+    in_chinese = table.lemmas(chinese.CODE)
     centres = np.array([from_wordnet.centre(group, table.senses) for group in groups])
     taken = {term for group in from_wordnet.groups_of(word, table.senses) for term in group.translations}
 
     def is_new(terms: Sequence[str]) -> bool:
         common = bilingual.frequency(terms[0]) >= proposal.WELL_ATTESTED and len(terms[0]) > 1
-        return common and taken.isdisjoint(terms) and (centres @ _vector(terms, chinese.CODE, table)).max() < _UNLIKE
+        return common and taken.isdisjoint(terms) and (centres @ in_chinese.direction(terms)).max() < _UNLIKE
 
     found = []
     if any(not usage.others and not usage.is_verb and is_new([usage.word]) for usage in usages):
@@ -105,7 +100,7 @@ def _for_chinese(resources: Resources, word: str, data: StoredData) -> list[Sens
     )
     names = resources.lexicon.entries(usage.word for usage in usages if word in usage.word and word != usage.word)
     return chinese_senses.propose(
-        word, entries, names, lambda text: _vector(english.content_lemmas(text), english.CODE, data.table())
+        word, entries, names, lambda text: data.table().lemmas(english.CODE).direction(english.content_lemmas(text))
     )
 
 

@@ -5,6 +5,7 @@ from functools import partial
 from typing import NamedTuple, Self
 
 from topicsig.errors import NotFoundError, OutdatedError
+from topicsig.lexicon.inventory import choose
 from topicsig.lexicon.senses import headword, is_fingerprint_of
 from topicsig.methods import table as methods
 from topicsig.models.model import Model
@@ -57,6 +58,12 @@ def load(resources: Resources, listing: Listing, signatures: bool = True) -> Mod
                 f"Run: topicsig train {listing.word} --method {listing.method}"
             )
     return model
+
+
+def sense_names(resources: Resources, listing: Listing, sense: str | None = None) -> list[str]:
+    """A model's senses, or only the one that a user calls `sense`."""
+    names = load(resources, listing, signatures=False).senses
+    return [names[choose(names, sense, listing.word)]] if sense else names
 
 
 def models(resources: Resources) -> list[dict[str, object]]:

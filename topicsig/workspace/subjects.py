@@ -9,7 +9,6 @@ from topicsig.corpus.contexts import Hit, Search
 from topicsig.corpus.lines import tidied
 from topicsig.errors import UsageError
 from topicsig.language import chinese, language_of
-from topicsig.lexicon.inventory import choose
 from topicsig.lexicon.senses import Sense, headword
 from topicsig.support.grouping import batches
 from topicsig.tagging.answers import Answer
@@ -17,7 +16,7 @@ from topicsig.text.occurrences import Instance
 from topicsig.workspace import tagging
 from topicsig.workspace.looking_up import names_a_synset, senses_of
 from topicsig.workspace.resources import Resources
-from topicsig.workspace.stored_models import in_use, load
+from topicsig.workspace.stored_models import in_use, sense_names
 from topicsig.workspace.training_data import StoredData
 
 if TYPE_CHECKING:
@@ -42,7 +41,7 @@ class Subject(NamedTuple):
 
 def state_of(resources: Resources) -> str:
     """It changes with anything that a sense's lines depend on."""
-    return repr([sorted(resources.database.query("SELECT name, value FROM counters")), resources.corpora.summaries()])
+    return repr([resources.database.counters(), resources.corpora.summaries()])
 
 
 def english_senses(resources: Resources, term: str, sense: str | None) -> list[Sense]:
@@ -88,8 +87,7 @@ def answers(resources: Resources, word: str, method: str | None, hits: Iterable[
 
 def _of_model(resources: Resources, term: str, sense: str, method: str | None) -> Subject:
     [listing] = in_use(resources, method, term).values()
-    names = load(resources, listing, signatures=False).senses
-    name = names[choose(names, sense, term)]
+    [name] = sense_names(resources, listing, sense)
 
     def judge(hits: list[Hit], clear: bool = False) -> list[Hit]:
         pairs = zip(hits, answers(resources, term, method, hits), strict=True)

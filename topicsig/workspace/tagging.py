@@ -66,9 +66,7 @@ def tagger(resources: Resources, method: str | None = None, words: str | Iterabl
             partial(_in_another_process, resources.settings, method, words) if is_light else None,
         )
 
-    counters = sorted(
-        resources.database.query("SELECT name, value FROM counters WHERE name <> 'space' AND name <> 'tables'")
-    )
+    counters = [pair for pair in resources.database.counters() if pair[0] not in ("space", "tables")]
     return resources.cached("tagger", (counters, method, words), make)
 
 

@@ -14,6 +14,7 @@ from topicsig.methods.training_data import Options
 from topicsig.models.model import Model
 from topicsig.progress import Progress
 from topicsig.settings import Settings
+from topicsig.support.ahead import one_blas_thread
 from topicsig.support.processes import Ticket, enough_workers, in_order
 from topicsig.text.occurrences import Instance
 from topicsig.workspace.resources import Resources
@@ -81,7 +82,7 @@ def train_all(
         return
     if any(method.needs_space for method in table):
         data.table()  # built here, once
-    with closing(in_order(jobs, partial(_worker, data.settings), workers)) as results:
+    with one_blas_thread(), closing(in_order(jobs, partial(_worker, data.settings), workers)) as results:
         for ticket, (outcome, shared, warnings) in results:
             for message in warnings:
                 data.warn(message)

@@ -3,6 +3,7 @@
 import gzip
 from functools import cache, lru_cache
 from importlib.util import find_spec
+from itertools import repeat
 from operator import methodcaller
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from breame.data.spelling_constants import BRITISH_ENGLISH_SPELLINGS
 
 from topicsig.language.classes import ADJECTIVE, CLASSES, NOUN, VERB, class_of
 from topicsig.language.english.words import american, is_known, lemma
+from topicsig.support.grouping import grouped_by
 
 # For words that the table lacks: an ending, what it stands for, and in which part of speech.
 _REGULAR = [
@@ -18,6 +20,7 @@ _REGULAR = [
     *((ending, stem, ADJECTIVE) for ending in ("er", "est") for stem in ("e", "")),
     ("men", "man", NOUN),
 ]
+_BY_LAST_LETTER = grouped_by(_REGULAR, lambda rule: rule[0][-1])
 
 
 @cache
@@ -44,23 +47,30 @@ def is_word(form: str) -> bool:
     return form in _table() or is_known(form)
 
 
+def _other_spellings(word: str) -> list[str]:
+    """The American ones."""
+    by_rule, by_list = american(word), BRITISH_ENGLISH_SPELLINGS.get(word, word)
+    return [] if by_rule == by_list == word else sorted({by_rule, by_list} - {word})
+
+
 @lru_cache(maxsize=1 << 17)
 def lemmas(form: str) -> list[tuple[str, int]]:
     """Each headword that a lower-case form may stand for, with a part of speech. The form itself is one in all."""
     found = listed(form)
     classes = {pos for _, pos in found}
-    for ending, stem, pos in [rule for rule in _REGULAR if form.endswith(rule[0])]:
+    for ending, stem, pos in _BY_LAST_LETTER.get(form[-1:], ()):
+        if not form.endswith(ending):
+            continue
         # A listed word is trusted: "news" is no form of "new". But the table may know a lemma in one class only.
         base = form.removesuffix(ending) + stem
         possible = not classes or (pos not in classes and any(base == known for known, _ in found))
         if len(base) > 2 and possible:
-            found = [*found, (base, pos)]
+            found.append((base, pos))
     if not classes and (guess := lemma(form)) != form and guess.isalpha():
         found += [(guess, VERB if form.endswith(("ed", "ing")) else NOUN)]
-    found += [(form, pos) for pos in range(len(CLASSES))]
-    respelled = {base: {american(base), BRITISH_ENGLISH_SPELLINGS.get(base, base)} - {base} for base in dict(found)}
-    if any(respelled.values()):
-        found += [(spelled, pos) for base, pos in found for spelled in sorted(respelled[base])]
+    found += zip(repeat(form), range(len(CLASSES)))
+    if any(map(_other_spellings, dict(found))):
+        found += [(spelled, pos) for base, pos in found for spelled in _other_spellings(base)]
     return list(dict.fromkeys(found))
 
 

@@ -36,6 +36,7 @@ def _fold(code: int) -> int:
 _FOLDED = bytes(map(_fold, range(256)))
 _BRITISH = re.compile(r"(?<=..)(tre|fence)$|(?<=...)(our|isation)$|(?<=....)(ise|mme)$")
 _AMERICAN = {"our": "or", "isation": "ization", "tre": "ter", "fence": "fense", "ise": "ize", "mme": "m"}
+_BRITISH_ENDINGS = tuple(_AMERICAN)
 
 
 def fold(text: str) -> bytes:
@@ -81,9 +82,10 @@ def lemma(token: str) -> str:
     return american(found if found.isascii() and found.isalpha() else token)
 
 
-@lru_cache(maxsize=1 << 18)
 def american(word: str) -> str:
     """With a regular British ending spelled the American way, as CC-CEDICT does."""
+    if not word.endswith(_BRITISH_ENDINGS):
+        return word
     spelled = _BRITISH.sub(lambda ending: _AMERICAN[ending[0]], word)
     return spelled if spelled != word and is_known(spelled) else word
 
