@@ -93,6 +93,7 @@ class Search:
         self._segmenters = sorted({corpus.segmenter for corpus in self._chosen})
         self._near = [parse([text], self._segmenters) for text in self._filters.near]
         self._without = parse(self._filters.without, self._segmenters)
+        self._keys: dict[str, set[int]] = {}
 
     def within(self, corpus: str) -> "Search":
         """The same in one of its corpora, whose documents need not have the fields that it asks for."""
@@ -183,23 +184,38 @@ class Search:
 
     def occurrences(self, texts: Sequence[str], sifted: bool = False) -> Iterator[tuple[Passage, int]]:
         """Each passage with its number of them, in any order. The `sifted` ones are what `count_contexts` counts."""
-        terms = self._terms(texts)
-        if sifted and (passages := self._sifted(texts, self.count(texts))) is not None:
-            return ((hits[0].passage, len(hits)) for hits in passages)
-        if len(terms) == 1 and isinstance(words := terms[0], Words) and not (self._near or self._without):
+        if sifted and _is_sifted(count := self.count(texts)):
+            return ((hits[0].passage, len(hits)) for hits in clean(self.passages(texts, count)))
+        if words := self._only_words(texts):
             return ((passage, words.count(passage)) for passage in self.index.matches(self.scope, words.clauses))
         return ((hits[0].passage, len(hits)) for hits in self.all_passages(texts))
 
     def count_contexts(self, texts: Sequence[str]) -> int:
         """How many there are for training."""
-        passages = self._sifted(texts, count := self.count(texts))
-        return count if passages is None else len(passages)
+        count = self.count(texts)
+        return len(set().union(*map(self._context_keys, texts))) if _is_sifted(count) else count
 
-    def _sifted(self, texts: Sequence[str], count: int) -> list[list[Hit]] | None:
-        """Their `count` passages, less repeats and names. None where they are thousands, and those no longer matter."""
-        if count > _MOST_SIFTED:
-            return None
-        return list(clean(self.passages(texts, count))) if count else []
+    def _context_keys(self, text: str) -> set[int]:
+        """Remembered, since a sense and each of its translations are counted together."""
+        if text not in self._keys:
+            if (words := self._only_words([text])) and min(map(len, words.clauses[0])) > 1:  # so none is in a name
+                passages = self.index.matches(self.scope, words.clauses)
+            else:
+                found = self.all_passages([text])
+                passages = (hits[0].passage for hits in found if not all(hit.is_in_name for hit in hits))
+            self._keys[text] = {passage.key for passage in passages}
+        return self._keys[text]
+
+    def _only_words(self, texts: Sequence[str]) -> Words | None:
+        """Their one term, if every passage that the index gives for it is wanted."""
+        terms = self._terms(texts)
+        is_plain = len(terms) == 1 and not (self._near or self._without)
+        return terms[0] if is_plain and isinstance(terms[0], Words) else None
+
+
+def _is_sifted(passages: int) -> bool:
+    """Whether repeats and names are left out of a count. Among thousands of passages they no longer matter."""
+    return 0 < passages <= _MOST_SIFTED
 
 
 def _spans(terms: Sequence[Term], passage: Passage, words: list[str]) -> list[Span]:

@@ -33,7 +33,7 @@ _SHARED_MODELS = 2000  # kept for other threads to prepare
 _MANY_WORDS = 100
 _LARGE_JOB = 20_000_000  # bytes: enough to repay starting a process for each core
 _MOST_WORKERS = 6  # each takes up to 0.6 GB
-_DENSER = 4  # with every word a target, a batch is so many times smaller
+_DENSER = 4  # with every word a target, text is so many times as much work
 
 
 class Tagger:
@@ -105,7 +105,8 @@ class Tagger:
         """
         check_encoding(encoding)
         files = Files(as_paths(path), encoding, field, lines)
-        answers = self.tag_parts(files, Request(lines=lines, **options), files.size > _LARGE_JOB)
+        request = Request(lines=lines, **options)
+        answers = self.tag_parts(files, request, files.size * (_DENSER if request.all else 1) > _LARGE_JOB)
         return chain(answers, _then_raise(files))
 
     def tag_parts(self, parts: Iterable[Part], request: Request, is_large: bool = False) -> Iterator[Answer]:
