@@ -25,6 +25,7 @@ from pathlib import Path
 
 import httpx
 import peers
+import spacy
 from common import Stacks, add_wordnets, corpus_texts, markdown, median_ms, timed
 
 from topicsig import Filters, Workspace
@@ -211,6 +212,7 @@ def tagging(stacks):
 def commands(stacks):
     twa, models = DATA / "gold/twa", stacks.folder / "models.topicsig"
     (small := stacks.folder / "small.txt").write_text(texts()[0])
+    (english := stacks.folder / "short.txt").write_text(running_text(1_000_000))
     for label, *arguments in (
         ["--help"],
         ["status"],
@@ -229,6 +231,9 @@ def commands(stacks):
         ["signature", "crane"],
         ["lexicon lookup", "crane"],
         ["senses propose", "seal"],
+        ["senses import", twa / "senses.tsv"],
+        ["senses show", "crane"],
+        ["contexts --file", english, "crane"],
         ["evaluate", twa],
         ["train --method context-group", "motion"],
         ["train --adapt", twa, "motion"],
@@ -245,12 +250,19 @@ def commands(stacks):
 def http(stacks):
     sentence = "POST", "/api/disambiguate", {"text": SENTENCE}
     concordance = "GET", "/api/contexts?term=crane", None
+    nouns = stacks["embedded"].ambiguous_nouns(1000)[::10]
+
+    def each_noun(path):
+        return [("GET", f"/api/{path}?term={noun}", None) for noun in nouns]
+
     requests = {
-        "a sentence": sentence,
-        "100 kB of English": ("POST", "/api/disambiguate", {"text": "\n\n".join(english_lines())[:100_000]}),
-        "all words of 10 kB": ("POST", "/api/disambiguate", {"text": running_text(10_000), "all": True}),
-        "20 contexts a sense": concordance,
-        "looking up a word": ("GET", "/api/lookup?term=cranes", None),
+        "a sentence": [sentence],
+        "100 kB of English": [("POST", "/api/disambiguate", {"text": "\n\n".join(english_lines())[:100_000]})],
+        "all words of 10 kB": [("POST", "/api/disambiguate", {"text": running_text(10_000), "all": True})],
+        "looking up a common noun": each_noun("lookup"),
+        "its first 20 contexts a sense": each_noun("contexts"),
+        "the same again": [concordance],
+        "its collocations, sense by sense": each_noun("collocations"),
     }
 
     def client(url, seconds, *asked):
@@ -264,14 +276,20 @@ def http(stacks):
 
     def measure(workspace):
         with stacks.serving(workspace) as url, ThreadPoolExecutor(16) as threads:
-            for request in requests.values():
-                client(url, 0.1, request)  # the first loads what it needs
-                yield f"{1000 * statistics.quantiles(client(url, 3, request), n=20)[-1]:.1f} ms"
+            for asked in requests.values():
+                client(url, 0.1, asked[-1])  # the first loads what it needs
+                times = statistics.quantiles(
+                    client(url, 3 if len(asked) == 1 else 10, *asked), n=20, method="inclusive"
+                )
+                yield f"{1000 * times[9]:,.1f} ms; {1000 * times[-1]:,.1f}"
             done = threads.map(lambda _: len(client(url, 20, sentence, concordance)), range(16))
             yield f"{sum(done):,} requests, no error"
 
     cells = stacks.each(lambda workspace: list(measure(workspace)))
-    labels = [*(f"{name}, 95th percentile" for name in requests), "16 clients tagging and searching for 20 s"]
+    labels = [
+        *(f"{name}, median and 95th percentile" for name in requests),
+        "16 clients tagging and searching for 20 s",
+    ]
     for number, label in enumerate(labels):
         yield row(f"HTTP: {label}", {stack: found[number] for stack, found in cells.items()})
 
@@ -297,6 +315,13 @@ def vocabulary(stacks):
 
         cells = stacks.each(rate) if size < 1000 else {"embedded": rate(stacks["embedded"])}
         yield row(f"`{' '.join(['disambiguate', *flags])} --file`, {size:,} MB, 1,000 words", cells)
+    text = running_text(10_000_000)
+
+    def warm(workspace):
+        seconds = median_ms(lambda: deque(workspace.disambiguate(text), 0), 1) / 1000
+        return f"{megabytes([text]) / seconds:.1f} MB/s"
+
+    yield row("10 MB, 1,000 words, library, at the second call", stacks.each(warm))
     for workspace in stacks.values():
         for word in {model["word"] for model in workspace.models()}:
             workspace.remove_models(word)
@@ -376,6 +401,13 @@ def all_words(stacks):
         return f"{stacks.run(workspace, 'export', file, '--all').seconds:.1f} s, {file.stat().st_size / 1e6:.0f} MB"
 
     yield row("`export --all`", stacks.each(export))
+    paragraphs, pipeline = text[:2_000_000].split("\n\n"), spacy.blank("en")
+    component = pipeline.add_pipe("topicsig", config={"path": str(file), "all": True})
+    docs = list(map(pipeline.make_doc, paragraphs))
+    seconds = median_ms(lambda: deque(component.pipe(docs), 0), 1) / 1000
+    yield row(
+        "all words of 2 MB, spaCy component", {"embedded": f"{sum(map(len, docs)) / seconds:,.0f} tokens a second"}
+    )
     for label, *arguments in ["--all", SENTENCE], ["--all --model", file, SENTENCE], ["--all --json --file", path]:
 
         def whole(workspace, label=label, arguments=arguments):

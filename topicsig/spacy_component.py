@@ -1,7 +1,7 @@
 """A spaCy pipeline component: `nlp.add_pipe("topicsig", config={"path": "senses.topicsig"})`.
 
 It sets `token._.sense`, and `sense_confidence`, `sense_gloss`, `sense_translation` and `sense_synset`. All are None
- for a token with no answer.
+for a token with no answer.
 """
 
 from collections.abc import Iterable, Iterator
@@ -70,8 +70,9 @@ class SenseTagger:
             for answer in self._tagger.tag_parts(parts, self._request):
                 span = batch[answer.item].char_span(answer.start, answer.end, alignment_mode="expand")
                 for token in span if span is not None and answer.sense else ():
+                    extensions = token._  # made anew at each use
                     for name, field in _EXTENSIONS.items():
-                        token._.set(name, getattr(answer, field))
+                        setattr(extensions, name, getattr(answer, field))
             yield from batch
 
 

@@ -148,7 +148,8 @@ def collocations(
     """
     from topicsig.corpus.contexts import Filters
 
-    filters, columns = Filters(corpus or (), compounds, where=where or ()), "sense word score count frequency gloss"
+    filters = Filters(corpus or (), compounds, where=where or ())
+    columns = "sense word score count frequency gloss"
     with workspace() as opened:
         found = opened.collocations(term, sense=sense, limit=limit, span=window, filters=filters, method=method)
         show(or_note(found, _NO_MATCH), json, csv, partial(print_table, columns=columns.split()))

@@ -160,7 +160,8 @@ class Search:
         def new(term: Term) -> Iterator[Passage]:
             for passage in self.index.matches(self.scope, self._clauses(term)):
                 if passage.id not in seen:
-                    seen.update([passage.id] * (len(terms) > 1))
+                    if len(terms) > 1:
+                        seen.add(passage.id)
                     yield passage
 
         return self._hits(terms, chain.from_iterable(map(new, terms)))

@@ -22,7 +22,8 @@ def tidied(hits: Iterable[Hit], keep: bool) -> Iterator[Hit]:
         seen, others = set[str](), []
         for hit in chain([first], islice(hits, SAMPLE - 1)):
             if (wording := _wording(hit)) in seen or hit.is_in_name:
-                others += [hit] * keep
+                if keep:
+                    others.append(hit)
             else:
                 seen.add(wording)
                 yield hit

@@ -116,7 +116,7 @@ def parse(texts: Sequence[str], segmenters: Sequence[str], compounds: bool = Fal
                 words += _words_like(normalised)
                 continue
             # An index of format 1 holds radicals as they were typed.
-            as_typed = [Spelling(simplified(one))] * bool(re.search("[\u2e80-\u2fd5]", one))
+            as_typed = [Spelling(simplified(one))] if re.search("[\u2e80-\u2fd5]", one) else []
             for spelling in [*spellings(normalised), *as_typed]:
                 if (phrase := Phrase(spelling, segmenters, compounds)).is_one_word:
                     words.append(phrase.text)

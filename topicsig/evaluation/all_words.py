@@ -74,7 +74,8 @@ def read(path: Location, encoding: str | None = None) -> list[Instance]:
             size += 2
         text = "".join(pieces)
         for given, start, end in found:
-            lemma, pos = given.get("lemma", "").replace("_", " ").lower(), CLASSES[class_of(given.get("pos", ""))]
+            lemma = given.get("lemma", "").replace("_", " ").lower()
+            pos = CLASSES[class_of(given.get("pos", ""))]
             instances.append(Instance(lemma, text, start, end, (), given.get("id", ""), lemma, pos=pos))
     return instances
 

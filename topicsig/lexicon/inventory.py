@@ -24,7 +24,7 @@ def choose(senses: Sequence[str], name: str, word: str) -> int:
     return fits[0]
 
 
-class Inventory:
+class StoredSenses:
     def __init__(self, database: Database) -> None:
         self._database = database
 

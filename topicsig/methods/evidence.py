@@ -39,7 +39,8 @@ def synset_shares(
         if len(found) < len(sense.synset.split()):
             warn(f"The stored WordNet has no synset {sense.synset!r}, which the sense {sense.sense!r} names.")
     synsets = np.array(list(dict.fromkeys([*table.synsets[own].tolist(), *(n for found in named for n in found)])), int)
-    shares, columns = np.zeros((len(senses), len(synsets))), {n: column for column, n in enumerate(synsets.tolist())}
+    shares = np.zeros((len(senses), len(synsets)))
+    columns = {n: column for column, n in enumerate(synsets.tolist())}
     if len(own):
         translations = [table.own_translations(number, 0) for number in own.tolist()]
         fits = np.array(

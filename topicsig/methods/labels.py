@@ -39,7 +39,8 @@ def apart_by_pos(instances: Sequence[Instance]) -> list[Instance]:
 
 def with_pos(model: Model, instances: Sequence[Instance], language: Language) -> Model:
     """A sense has the parts of speech that it had, and those of its examples: as given, or else as tagged."""
-    chances, shares = Occurrences.of(instances, language).chances, labels_of(instances, model.senses).shares
+    chances = Occurrences.of(instances, language).chances
+    shares = labels_of(instances, model.senses).shares
     guessed = np.array([not each.pos for each in instances])[:, None]
     seen = shares.T @ (chances > _PLAUSIBLE) > _STRAY * shares.sum(axis=0)[:, None]
     seen |= shares.T @ ((chances == 1) & ~guessed) > 0

@@ -96,7 +96,9 @@ def _learn_chinese(word: str, occurrences: Occurrences, labels: Labels, bilingua
 
 def on_windows(occurrences: Occurrences, labels: Labels, base: Model, table: SharedTable) -> Model:
     """From the words of the windows, their vectors, and the scores of a model that has no table or this one."""
-    word, vocabulary, lemmas = base.word, occurrences.tokens.vocabulary, table.lemmas(occurrences.language.CODE)
+    word = base.word
+    vocabulary = occurrences.tokens.vocabulary
+    lemmas = table.lemmas(occurrences.language.CODE)
     names, matrix = occurrences.windows.matrix(vocabulary)
     scale = np.array([ENGLISH["place"] if " " in name else ENGLISH["word"] * (name != word) for name in names])
     plain = (matrix * scale).tocsr()

@@ -70,7 +70,8 @@ class _TableWeights:
 class WindowScorer:
     def __init__(self, model: Model, feature_rows: FeatureRows) -> None:
         self._feature_rows, self._bias, self._decay = feature_rows, model.bias, model.settings.get("decay", True)
-        self._ids, self._lemma = feature_rows.encode(model.features), feature_rows.vocabulary.numbers[model.word]
+        self._ids = feature_rows.encode(model.features)
+        self._lemma = feature_rows.vocabulary.numbers[model.word]
         self._weights = np.vstack([np.zeros((1, len(model.senses)), np.float32), model.weights])
         self._by_table = model.table and _TableWeights(
             model, model.table.lemmas(model.language), feature_rows.vocabulary

@@ -30,17 +30,18 @@ def pivots(senses: Sequence[Sense], usages: Callable[[str], list[Usage]], biling
     for found, sense in zip(scores, senses, strict=True):
         for phrase in sense.translations:
             tokens = english.tokens(phrase.removeprefix("to "))
-            parts = [(" ".join(tokens), 1.0)] * bool(tokens)
-            parts += [(lemma, _PART_OF_A_PHRASE) for lemma in english.content_lemmas(phrase)] * (len(tokens) > 1)
+            parts = [(" ".join(tokens), 1.0)] if tokens else []
+            if len(tokens) > 1:
+                parts += [(lemma, _PART_OF_A_PHRASE) for lemma in english.content_lemmas(phrase)]
             for usage, share in ((usage, share) for part, share in parts for usage in usages(part)):
                 if usage.word != word and (frequency := bilingual.frequency(usage.word)):
                     score = share * _fit(usage, phrase) * math.log(1 + min(frequency, _COMMON))
                     score *= math.exp(_LIKENESS * float(space.vector(usage.word) @ own))
                     score *= 1 if set(word).isdisjoint(usage.word) else _SHARED_CHARACTER
                     found[usage.word] = found.get(usage.word, 0) + score
-    return [
-        sorted((w for w in found if found[w] == max(other.get(w, 0) for other in scores)), key=lambda w: -found[w])[
-            :MOST_PIVOTS
-        ]
-        for found in scores
-    ]
+
+    def best(found: dict[str, float]) -> list[str]:
+        kept = (pivot for pivot in found if found[pivot] == max(other.get(pivot, 0) for other in scores))
+        return sorted(kept, key=lambda pivot: -found[pivot])[:MOST_PIVOTS]
+
+    return list(map(best, scores))

@@ -70,7 +70,8 @@ def _gather(
                 settings.cap // 4,
             )
     matrix = retrieval.context_matrix(hits, bilingual.space, settings.half_distance)
-    vectors, anchor = retrieval.context_vectors(matrix, bilingual), _anchor(sense, queries, bilingual, settings)
+    vectors = retrieval.context_vectors(matrix, bilingual)
+    anchor = _anchor(sense, queries, bilingual, settings)
     return _Gathered(hits, matrix, vectors, np.array(weights, np.float32), anchor, direct)
 
 

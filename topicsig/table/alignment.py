@@ -36,8 +36,10 @@ def listed_translations(
     entries: Sequence[Entry], wordnet: WordNet, warn: Callable[[str], None]
 ) -> list[tuple[str, str]]:
     """The synsets and words of a Chinese wordnet, for those parts of speech in which the synsets are this wordnet's."""
-    pairs, ids = [(entry.synset, entry.word) for entry in entries if entry.synset], {s.id for s in wordnet.synsets}
-    every, found = Counter(name[-1] for name, _ in pairs), Counter(name[-1] for name, _ in pairs if name in ids)
+    pairs = [(entry.synset, entry.word) for entry in entries if entry.synset]
+    ids = {s.id for s in wordnet.synsets}
+    every = Counter(name[-1] for name, _ in pairs)
+    found = Counter(name[-1] for name, _ in pairs if name in ids)
     fitting = {pos for pos in every if wordnet.version == PRINCETON_3_0 and found[pos] >= _ALL_OF_THEM * every[pos]}
     if left := sum(count for pos, count in every.items() if pos not in fitting):
         warn(
@@ -50,9 +52,8 @@ def listed_translations(
 class _Meanings(NamedTuple):
     """Those of a dictionary's meanings that are lemmas of WordNet's."""
 
-    table: (
-        Ints  # a row for each: its entry, Chinese word, headword, whether a verb, whether a name, and its tag's class
-    )
+    # A row for each: its entry, Chinese word, headword, whether a verb, whether a name, and its tag's class.
+    table: Ints
     shares: Floats
     others: Sparse  # the other English words that its entry has
 
@@ -65,11 +66,8 @@ def _meanings(
     for number, entry in enumerate(entries):
         found = list(meanings(entry))
         texts = (_TRIMMINGS.sub("", meaning.text.partition(",")[0].lower()) for meaning in found)
-        if not (
-            known := [
-                (rank, n) for rank, text in enumerate(texts) if (n := inventory.numbers.get(spelled(text))) is not None
-            ]
-        ):
+        headwords = map(inventory.numbers.get, map(spelled, texts))
+        if not (known := [(rank, headword) for rank, headword in enumerate(headwords) if headword is not None]):
             continue
         bags = [english.content_lemmas(meaning.text) for meaning in found]
         tag = _CLASSES.get(chinese.tag(entry.word)[0], -1)

@@ -30,6 +30,7 @@ from topicsig.table.translations import ChineseWords, by_synset, sense_translati
 TASK, STEPS = "Shared table", 6
 _MOST_TRUST, _MANY_SENTENCES = 0.95, 100_000  # in the corpus's word frequencies
 _FEW_SENTENCES = 20_000  # a corpus of so many has half its say in the synsets' vectors
+_UNCOUNTED, _BY_COUNT = 0.01, 0.25  # added to a lemma's count; and its power, in the lemma's say in the axes
 _LISTED = 0.3  # the weight of a Chinese wordnet's word in a synset's vector
 _FEW_TRANSLATIONS = 2.0  # a synset whose translations weigh this much gets half of their vector
 
@@ -44,7 +45,7 @@ class Sources(NamedTuple):
 
 def _centred(vectors: Floats, counts: Floats, rarity: Floats) -> Floats:
     """Less their mean, longer for rare words, and of length 1 on average. A word with no vector keeps none."""
-    weights = (counts + 0.01) * vectors.any(axis=1)
+    weights = (counts + _UNCOUNTED) * vectors.any(axis=1)
     if not weights.any():
         return vectors[:, :0]
     centred = (vectors - np.average(vectors, 0, weights).astype(np.float32)) * (rarity * (weights > 0))[:, None]
@@ -52,7 +53,7 @@ def _centred(vectors: Floats, counts: Floats, rarity: Floats) -> Floats:
 
 
 def _principal_axes(vectors: Floats, counts: Floats) -> Floats:
-    weighted = vectors * (counts[:, None] + 0.01) ** 0.25
+    weighted = vectors * (counts[:, None] + _UNCOUNTED) ** _BY_COUNT
     return np.linalg.eigh(weighted.T @ weighted)[1][:, ::-1][:, : settings.DIMENSIONS].astype(np.float32)
 
 
@@ -120,7 +121,8 @@ class _Build:
 
     def arrays(self) -> dict[str, NDArray[Any]]:
         self._step(1)
-        arrays, kept = {"space/axes": self._axes[: self._by_corpus.shape[1]]}, np.arange(len(self._frequent))
+        arrays = {"space/axes": self._axes[: self._by_corpus.shape[1]]}
+        kept = np.arange(len(self._frequent))
         if self._sources.wordnet and self._glosses:
             senses = self._senses(self._sources.wordnet, self._glosses)
             kept = np.union1d(kept, senses["translations"])
@@ -154,7 +156,8 @@ class _Build:
         return topics
 
     def _senses(self, wordnet: WordNet, glosses: Glosses) -> dict[str, NDArray[Any]]:
-        by_corpus, by_glosses = glosses.synset_vectors(self._by_corpus), glosses.synset_vectors(self._by_glosses)
+        by_corpus = glosses.synset_vectors(self._by_corpus)
+        by_glosses = glosses.synset_vectors(self._by_glosses)
         inventory, listed = Inventory.of(wordnet), self._listed(wordnet)
         self._step(2)
         numbers = {word: number for number, word in enumerate(self._chinese_words)}

@@ -152,12 +152,10 @@ def _example_weights(
 
 def clue_weights(synsets: Sequence[Synset], glosses: Glosses, inventory: Inventory) -> tuple[list[str], Sparse, Floats]:
     """The clues, a matrix of their weights for each sense that has rivals, and what to add to each sense's prior."""
-    senses, synset_of, capitals, classes = (
-        inventory.senses,
-        inventory.synsets,
-        inventory.capitals,
-        np.zeros(len(synsets), int),
-    )
+    senses = inventory.senses
+    synset_of = inventory.synsets
+    capitals = inventory.capitals
+    classes = np.zeros(len(synsets), int)
     classes[synset_of] = inventory.classes
     ambiguous = inventory.sizes[inventory.owners, inventory.classes] > 1
     fixed = [*(f"complement {name}" for name in _FRAMES), *(f"case {name}" for name in settings.CAPITAL)]

@@ -15,6 +15,7 @@ from topicsig.support.arrays import Floats, Ints
 
 _PERSON = re.compile(r"%1:18:")  # in a sense key
 _COMMONEST = frozenset("the a it to in into on at of for with by".split())
+_UNCOUNTED = 0.1  # added to each sense's count
 _LEAST_SHARE = 0.01  # of its main word's uses, that such a phrase must have
 
 
@@ -88,8 +89,8 @@ class Inventory:
     def usage(self) -> Floats:
         """How common each headword is in each class of word, with 0 where it is not looked for."""
         usage = np.zeros((len(self.sizes), len(CLASSES)), np.float32)
-        np.add.at(usage, (self.owners, self.classes), self.counts + 0.1)
-        np.add.at(usage[:, NAME], self.owners, (self.counts + 0.1) * self.names)
+        np.add.at(usage, (self.owners, self.classes), self.counts + _UNCOUNTED)
+        np.add.at(usage[:, NAME], self.owners, (self.counts + _UNCOUNTED) * self.names)
         return usage * ~self._accidental(usage)
 
     def _accidental(self, usage: Floats) -> NDArray[np.bool]:

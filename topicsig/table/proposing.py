@@ -22,6 +22,7 @@ _COMMON = 3000  # sentences: a translation is no better for being in more
 _PRIOR_POWER = 0.5  # SemCor's counts are of one kind of text, so a prior follows them only half the way
 _LEAST_LIKENESS = 0.42  # the cosine of a member that stays in its group
 _MEMBER_POWER = 0.25  # of a member's frequency, in the weight of its translations
+_MOSTLY = 0.4  # the share of its uses from which a word counts as a noun
 _ATTESTED = 3  # uses in WordNet's counts
 _LEAST_SHARE, _MOST_LIKENESS = 0.15, 0.3  # of a second sense that competes with the first
 
@@ -46,7 +47,8 @@ def _group(members: Ints, pos: int, table: SenseTable) -> Group:
 def _split(members: Ints, table: SenseTable) -> Iterator[Ints]:
     """A coarse group also takes in rare senses that are unlike it. Those with translations of their own come out."""
     while len(members) > 1:
-        vectors, known = unit(table.vectors(table.synsets[members])), table.own_translations(members[0]).keys()
+        vectors = unit(table.vectors(table.synsets[members]))
+        known = table.own_translations(members[0]).keys()
         has_own = [bool(own := table.own_translations(sense)) and next(iter(own)) not in known for sense in members]
         apart = (vectors @ vectors[0] < _LEAST_LIKENESS) & has_own
         apart[0] = False
@@ -151,7 +153,7 @@ def with_priors(senses: Sequence[Sense], frequencies: Sequence[float]) -> list[S
 def competing_nouns(table: SenseTable) -> Iterator[str]:
     """Nouns, the commonest first, whose two commonest groups are both well used and far apart."""
     usage = table.dictionary.usage
-    mostly_nouns = np.flatnonzero((table.sizes[:, NOUN] > 1) & (usage[:, NOUN] > 0.4 * usage.sum(axis=1)))
+    mostly_nouns = np.flatnonzero((table.sizes[:, NOUN] > 1) & (usage[:, NOUN] > _MOSTLY * usage.sum(axis=1)))
     for headword in mostly_nouns[np.argsort(-usage[mostly_nouns, NOUN], kind="stable")].tolist():
         word = table.headwords[headword]
         nouns = [

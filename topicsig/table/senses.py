@@ -145,7 +145,8 @@ class SenseTable:
         starts = self.arrays["translation_rows"][senses]
         sizes = self.arrays["translation_rows"][senses + 1] - starts
         cells, owners = runs(starts, sizes), np.repeat(np.arange(len(senses)), sizes)
-        words, scores = self.arrays["translations"][cells], self.arrays["translation_weights"][cells].astype(np.float32)
+        words = self.arrays["translations"][cells]
+        scores = self.arrays["translation_weights"][cells].astype(np.float32)
         scores += BY_CONTEXT * self.chinese.scale * row_products(contexts, owners, self.chinese.cells, words)
         return Chosen(sizes, words, scores, self.arrays["translation_fits"][cells])
 

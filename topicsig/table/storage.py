@@ -55,7 +55,8 @@ def _synset_translations(senses: SenseTable) -> list[list[str]]:
     sure = np.flatnonzero(fits >= SURE_FIT)
     sure = sure[np.argsort(-fits[sure], kind="stable")]
     found: list[dict[str, None]] = [{} for _ in range(len(senses.cells) - 1)]
-    synsets, words = senses.synsets[rows.searchsorted(sure, "right") - 1], senses.arrays["translations"][sure]
+    synsets = senses.synsets[rows.searchsorted(sure, "right") - 1]
+    words = senses.arrays["translations"][sure]
     for synset, word in zip(synsets.tolist(), senses.chinese.words.take(words), strict=True):
         found[synset][word] = None
     return list(map(list, found))

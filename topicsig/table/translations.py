@@ -28,6 +28,7 @@ WEIGHTS = {
     "near the sense": 1.6,
     "generic": -3.4,
 }
+_LEAST_GROUP_FIT, _LEAST_LEAD = 0.03, 0.05  # added before two of those take a logarithm
 _ELSEWHERE = 0.25  # a word that fits a sense so much less than another is that other's
 _RELATED = 0.45  # the cosine from which two senses may share their translations
 _HOPELESS = 5.0  # behind the best: no context makes up for it
@@ -64,6 +65,35 @@ def by_synset(inventory: Inventory, pairs: Pairs, listed: Sparse) -> Sparse:
     return aligned + _LISTED * listed
 
 
+def _shared_characters(votes: Sparse, senses: Ints, words: Ints, spellings: Sequence[str]) -> Floats:
+    """For each pair of a sense and a word, the share of the sense's `votes` that go to words with its characters."""
+    lengths = np.array(list(map(len, spellings)))
+    codes = np.unique(np.frombuffer("".join(spellings).encode("utf-32-le"), np.int32), return_inverse=True)[1]
+    shape = len(spellings), codes.max() + 1
+    by_character = (votes @ sparse_rows(1, np.repeat(np.arange(shape[0]), lengths), codes, shape)).tocsr()
+    starts, lengths = (np.cumsum(lengths) - lengths)[words], lengths[words]
+    each = by_character[np.repeat(senses, lengths), codes[runs(starts, lengths)]]
+    mean = np.add.reduceat(each, np.cumsum(lengths) - lengths) / lengths
+    return np.asarray(mean / np.maximum(votes.sum(axis=1), 1e-6)[senses])
+
+
+def _other_meaning(
+    inventory: Inventory, senses: Ints, words: Ints, fits: Floats, groups: Ints, directions: Floats
+) -> Floats:
+    """For each pair, from 0 to 1: how unlike its sense is another, of the same lemma, that its word fits far better."""
+    entries = inventory.entries[senses]
+    order = np.lexsort((-fits, words, entries))
+    is_first = (np.diff(words[order], prepend=-1) != 0) | (np.diff(entries[order], prepend=-1) != 0)
+    best = np.empty(len(order), np.intp)  # the pair in which the same word fits best
+    best[order] = order[is_first][np.cumsum(is_first) - 1]
+    outdone = np.flatnonzero((fits[best] >= SURE_FIT) & (fits < _ELSEWHERE * fits[best]))
+    own, other = senses[outdone], senses[best[outdone]]
+    likeness = row_products(directions, inventory.synsets[own], directions, inventory.synsets[other])
+    unlike = np.zeros(len(fits), np.float32)
+    unlike[outdone] = np.maximum(1 - likeness / _RELATED, 0) * (groups[own] != groups[other])
+    return unlike
+
+
 def features(
     inventory: Inventory, pairs: Pairs, listed: Sparse, groups: Ints, chinese: ChineseWords, vectors: Floats
 ) -> tuple[Ints, Ints, Floats, dict[str, Floats]]:
@@ -73,60 +103,33 @@ def features(
     own_listed, of_synset = listed[inventory.synsets], by_synset(inventory, pairs, listed)[inventory.synsets]
     fits = (1 - _SYNONYMS) * aligned + _SYNONYMS * of_synset + (1 - _SYNONYMS) * _LISTED * own_listed
     of_entry = _grouped(entries) @ aligned
+    # English lemmas by Chinese words. A last, empty row is for the headwords that are no such lemma.
     leading = (chinese.concepts.T * (1 / np.maximum(chinese.concepts.max(axis=1).toarray(), 1e-6))).tocsr()
     leading.resize(leading.shape[0] + 1, leading.shape[1])
-    lemmas = np.array([chinese.lemmas.get(english.lemma(w), -1) if w.isalpha() else -1 for w in inventory.headwords])
     sure = (chinese.concepts.T > _LEAST_WEIGHT).tocsr()
     sure.resize(leading.shape)
+    lemmas = np.array([chinese.lemmas.get(english.lemma(w), -1) if w.isalpha() else -1 for w in inventory.headwords])
     # A name is translated only by a word that the dictionary gives for that name.
     common = (inventory.capitals == 0)[:, None]
     candidates = (fits + (of_entry[entries] + sure[lemmas[inventory.owners]]) * common).tocsr()
     candidates.eliminate_zeros()
     senses, words = np.repeat(np.arange(shape[0]), np.diff(candidates.indptr)), candidates.indices
 
-    lengths = np.array(list(map(len, chinese.words)))
-    codes = np.unique(np.frombuffer("".join(chinese.words).encode("utf-32-le"), np.int32), return_inverse=True)[1]
-    spelling = sparse_rows(1, np.repeat(np.arange(shape[1]), lengths), codes, (shape[1], codes.max() + 1))
-    votes = (of_entry[entries] + fits).tocsr()
-    shared = (votes @ spelling).tocsr()[
-        np.repeat(senses, lengths[words]), codes[runs((np.cumsum(lengths) - lengths)[words], lengths[words])]
-    ]
-    shared = np.add.reduceat(shared, np.cumsum(lengths[words]) - lengths[words]) / lengths[words]
-    fit = fits[senses, words]
-    # For each word and entry, the sense that the word fits best.
-    order = np.lexsort((-fit, words, entries[senses]))
-    new = (np.diff(words[order], prepend=-1) != 0) | (np.diff(entries[senses][order], prepend=-1) != 0)
-    home = np.empty(len(order), np.intp)
-    home[order] = order[new][np.cumsum(new) - 1]
-    away, unlike, directions = (
-        np.flatnonzero((fit[home] >= SURE_FIT) & (fit < _ELSEWHERE * fit[home])),
-        np.zeros(len(fit), np.float32),
-        unit(vectors),
-    )
-    likeness = row_products(
-        directions, inventory.synsets[senses[away]], directions, inventory.synsets[senses[home[away]]]
-    )
-    unlike[away] = np.maximum(1 - likeness / _RELATED, 0) * (groups[senses[away]] != groups[senses[home[away]]])
-    return (
-        senses,
-        words,
-        fit,
-        {
-            "frequency": np.log1p(chinese.frequencies)[words],
-            "one character": lengths[words] == 1,
-            "this group": np.log((_grouped(groups) @ fits)[groups[senses], words] + 0.03),
-            "another meaning": unlike,
-            "this word": of_entry[entries[senses], words] > 0,  # in this part of speech
-            "leading meaning": np.log(leading[lemmas[inventory.owners[senses]], words] + 0.05),
-            "meanings": np.log1p(np.diff(chinese.concepts.indptr))[words],
-            "listed": (_grouped(groups) @ own_listed)[groups[senses], words] > 0,
-            "characters": np.sqrt(
-                shared / np.maximum(votes.sum(axis=1), 1e-6)[senses]
-            ),  # shared with the other translations
-            "near the sense": row_products(directions, inventory.synsets[senses], chinese.vectors, words),
-            "generic": np.linalg.norm(chinese.vectors, axis=1)[words],
-        },
-    )
+    fit, directions, votes = fits[senses, words], unit(vectors), (of_entry[entries] + fits).tocsr()
+    values = {
+        "frequency": np.log1p(chinese.frequencies)[words],
+        "one character": np.array([len(word) == 1 for word in chinese.words])[words],
+        "this group": np.log((_grouped(groups) @ fits)[groups[senses], words] + _LEAST_GROUP_FIT),
+        "another meaning": _other_meaning(inventory, senses, words, fit, groups, directions),
+        "this word": of_entry[entries[senses], words] > 0,  # in this part of speech
+        "leading meaning": np.log(leading[lemmas[inventory.owners[senses]], words] + _LEAST_LEAD),
+        "meanings": np.log1p(np.diff(chinese.concepts.indptr))[words],
+        "listed": (_grouped(groups) @ own_listed)[groups[senses], words] > 0,
+        "characters": np.sqrt(_shared_characters(votes, senses, words, chinese.words)),
+        "near the sense": row_products(directions, inventory.synsets[senses], chinese.vectors, words),
+        "generic": np.linalg.norm(chinese.vectors, axis=1)[words],
+    }
+    return senses, words, fit, values
 
 
 def sense_translations(

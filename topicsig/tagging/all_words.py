@@ -129,10 +129,8 @@ class AllWords:
         table, senses = self.table, candidates.senses
         shown = np.flatnonzero((table.groups(senses) == senses) | (not request.coarse))
         glossed = table.arrays["exemplars"][senses[shown]] if request.coarse else senses[shown]
-        names, glosses = (
-            self._names(senses[shown], request.coarse).tolist(),
-            table.glosses.take(table.synsets[glossed]).tolist(),
-        )
+        names = self._names(senses[shown], request.coarse).tolist()
+        glosses = table.glosses.take(table.synsets[glossed]).tolist()
         bounds, values = shown.searchsorted(np.append(0, np.cumsum(candidates.sizes))).tolist(), chances[shown].tolist()
         for row, low, high in zip(rows.tolist(), bounds, bounds[1:], strict=False):
             columns["senses"][row] = likeliest(names[low:high], glosses[low:high], values[low:high])

@@ -151,11 +151,10 @@ class Tagger:
             range(len(instances)), lambda number: self._languages[headwords[instances[number].word]]
         )
         with self._worker() as worker:
-            for code, numbers in (
-                (code, some) for code, own in by_language.items() for some in batches(own, _INSTANCES)
-            ):
-                group = [instances[number]._replace(word=headwords[instances[number].word]) for number in numbers]
-                answers.update(zip(numbers, worker.answer(group, numbers, code, request).records(), strict=True))
+            for code, own in by_language.items():
+                for numbers in batches(own, _INSTANCES):
+                    group = [instances[number]._replace(word=headwords[instances[number].word]) for number in numbers]
+                    answers.update(zip(numbers, worker.answer(group, numbers, code, request).records(), strict=True))
         return [answers[number] for number in range(len(instances))]
 
     def answer_from_wordnet(self, instances: Iterable[Instance], *, coarse: bool = False) -> list[Answer]:

@@ -99,7 +99,8 @@ class Occurrences:
         """The offsets of runs of tokens, each widened to hold its occurrence."""
         if not len(self.tokens.starts):
             return self.starts, self.ends
-        lows, highs = self.tokens.starts.take(firsts, mode="clip"), self.tokens.ends.take(lasts - 1, mode="clip")
+        lows = self.tokens.starts.take(firsts, mode="clip")
+        highs = self.tokens.ends.take(lasts - 1, mode="clip")
         some = firsts < lasts
         return np.where(some & (lows < self.starts), lows, self.starts), np.where(
             some & (highs > self.ends), highs, self.ends
@@ -111,10 +112,8 @@ class Occurrences:
 
     def snippets(self, own_sentence: bool = False) -> list[Snippet]:
         """Each occurrence with the rest of its context, or of its sentence."""
-        text, (lows, highs) = (
-            self.tokens.text,
-            self._stretches(*(self.extents.sentence if own_sentence else self.extents.context)),
-        )
+        text = self.tokens.text
+        (lows, highs) = self._stretches(*(self.extents.sentence if own_sentence else self.extents.context))
         spans = np.column_stack(
             [np.maximum(lows, self.starts - _REACH), self.starts, self.ends, np.minimum(highs, self.ends + _REACH)]
         )

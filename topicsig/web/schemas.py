@@ -25,7 +25,7 @@ class Text(BaseModel):
     min_confidence: float = Field(0, ge=0, le=1)
 
 
-class Search(BaseModel):
+class SearchParameters(BaseModel):
     """Named like the flags of `topicsig contexts`."""
 
     term: str
@@ -44,7 +44,7 @@ class Search(BaseModel):
         return Filters(self.corpus, self.compounds, *near, seed=self.seed, where=self.where)
 
 
-class Lines(Search):
+class Lines(SearchParameters):
     limit: int = Field(20, ge=1, le=1000)
     offset: int = Field(0, ge=0, le=100_000)
     sort: str | None = None
@@ -54,12 +54,12 @@ class Lines(Search):
     gloss: bool = False
 
 
-class Counts(Search):
+class Counts(SearchParameters):
     by: str | None = None
     plain: bool = False
 
 
-class Collocates(Search):
+class Collocates(SearchParameters):
     limit: int = Field(20, ge=1, le=200)
     span: int = Field(5, ge=1)
 

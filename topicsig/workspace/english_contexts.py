@@ -21,7 +21,8 @@ _REACH = 500  # characters on each side, for a text with no full stops
 def _context(answer: Answer, text: str, offset: int, sense: str) -> Context:
     start, end, sentence = answer.start - offset, answer.end - offset, answer.sentence or ""
     low = text.find(sentence, max(0, end - len(sentence)))
-    left, right = text[max(low, start - _REACH) : start], text[end : min(low + len(sentence), end + _REACH)]
+    left = text[max(low, start - _REACH) : start]
+    right = text[end : min(low + len(sentence), end + _REACH)]
     source = "#".join(str(part) for part in (answer.file, answer.id) if part is not None)
     return Context(left, answer.form, right, source, "", sense)
 
@@ -54,10 +55,8 @@ def english_contexts(
         tagger = Tagger.of([], tagging.all_words(resources, method))
     else:
         raise no_model(word, method)
-    files, found = (
-        Files(as_paths(paths), encoding, field, False),
-        {name: list[tuple[float, Context]]() for name in wanted.values()},
-    )
+    files = Files(as_paths(paths), encoding, field, False)
+    found = {name: list[tuple[float, Context]]() for name in wanted.values()}
     for parts in in_batches(files, BATCH_CHARACTERS):
         numbered = (part._replace(item=number) for number, part in enumerate(parts))
         for answer in tagger.tag_parts(numbered, Request(sentence=True, all=not listing)):

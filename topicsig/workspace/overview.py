@@ -31,7 +31,7 @@ class Overview(NamedTuple):
     problems: list[str]
 
 
-class Term(NamedTuple):
+class LookedUp(NamedTuple):
     word: str | None  # the headword that it is a form of, if it is a word at all
     language: str
     related: list[str]  # a Chinese term's English words, or the other words that an English form may be
@@ -45,11 +45,9 @@ class Term(NamedTuple):
 
 
 def overview(resources: Resources) -> Overview:
-    status, store, has_wordnet = (
-        corpus.status(resources, thorough=False),
-        resources.corpora,
-        tables.has_wordnet(resources),
-    )
+    status = corpus.status(resources, thorough=False)
+    store = resources.corpora
+    has_wordnet = tables.has_wordnet(resources)
     fields = sorted({kind.partition("\t")[0] for kind in store.field_kinds(store.select())})
     ready = not (status.passages or has_wordnet) or tables.is_current(resources)
     return Overview(status.passages, sorted(in_use(resources, None)), fields, has_wordnet, ready, status.problems)
@@ -86,12 +84,12 @@ def _proposal(resources: Resources, word: str) -> list[Sense]:
     return []
 
 
-def describe_term(resources: Resources, term: str) -> Term:
+def describe_term(resources: Resources, term: str) -> LookedUp:
     """Nothing is stored. A word with no senses and no labels is shown with WordNet's."""
     try:
         word = headword(term)
     except UsageError:
-        return Term(None, language_of(term).CODE, [], [], [], False, "", None, False, {})
+        return LookedUp(None, language_of(term).CODE, [], [], [], False, "", None, False, {})
     if language_of(word) is chinese:
         entries = resources.lexicon.lookup(word)
         related = _english_words(resources, word, entries)
@@ -103,4 +101,4 @@ def describe_term(resources: Resources, term: str) -> Term:
     senses = count_senses(resources, held or ([] if listing else _proposal(resources, word)))
     model = listing and listing.method, bool(listing and is_current(resources, listing))
     described = related, entries[:_MOST_ENTRIES], senses, bool(held), fingerprint(held), *model, dict(labels)
-    return Term(word, language_of(word).CODE, *described)
+    return LookedUp(word, language_of(word).CODE, *described)

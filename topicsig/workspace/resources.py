@@ -9,7 +9,7 @@ from topicsig.corpus.contexts import Filters, Hit, Search
 from topicsig.corpus.storage import Corpora
 from topicsig.errors import NotFoundError
 from topicsig.index import Index, open_index
-from topicsig.lexicon.inventory import Inventory
+from topicsig.lexicon.inventory import StoredSenses
 from topicsig.lexicon.storage import Lexicon
 from topicsig.progress import Progress
 from topicsig.settings import Settings
@@ -48,8 +48,8 @@ class Resources:
         return Corpora(self.database)
 
     @property
-    def inventory(self) -> Inventory:
-        return Inventory(self.database)
+    def inventory(self) -> StoredSenses:
+        return StoredSenses(self.database)
 
     def cached(self, name: str, revision: Any, make: Callable[[], Value]) -> Value:
         """What `make` gave last time, as long as the store's revision of it is the same."""

@@ -98,10 +98,8 @@ def train_all(
     table, shifts, encoded = tables.with_senses(resources).senses, {}, 0
     rescorer = _rescorer(resources, method, table, options.encoders if options else None)
     if paths := as_paths(adapt):
-        general, files = (
-            SenseTable(table.arrays, table.english, table.chinese, {}),
-            Files(paths, encoding, field, False),
-        )
+        general = SenseTable(table.arrays, table.english, table.chinese, {})
+        files = Files(paths, encoding, field, False)
         try:
             shifts = Tagger.of([], lambda vocabulary: AllWords(general, vocabulary, rescorer)).prior_shifts(files)
         finally:

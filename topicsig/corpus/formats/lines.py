@@ -9,6 +9,9 @@ from topicsig.files.text import TextFile
 
 _LABEL = re.compile(r"[^\t。，]{1,40}\t(?=\S)")
 _MANY_LINES = 20
+_LONG_LINE, _DOCUMENT_LINE = 200, 1000  # characters: too long to be wrapped, and too long to be a paragraph
+_WHOLE_SHARE = 0.8  # of the lines
+_SPACED_OUT = 1.5  # line ends for each line with text
 
 
 def _labelled(lines: list[str]) -> bool:
@@ -21,9 +24,10 @@ def recognise(file: TextFile) -> bool:
     if _labelled(lines):
         return True
     if len(lines) < _MANY_LINES:
-        return len(lines) > 1 and min(map(len, lines)) > 1000
-    whole = sum(len(line) > 200 or line.rstrip()[-1] in "。！？!?.”…" for line in lines if not line[0].isspace())
-    return whole >= 0.8 * len(lines) and file.head.count("\n", 0, sum(map(len, lines))) < 1.5 * len(lines)
+        return len(lines) > 1 and min(map(len, lines)) > _DOCUMENT_LINE
+    whole = sum(len(line) > _LONG_LINE or line.rstrip()[-1] in "。！？!?.”…" for line in lines if not line[0].isspace())
+    line_ends = file.head.count("\n", 0, sum(map(len, lines)))
+    return whole >= _WHOLE_SHARE * len(lines) and line_ends < _SPACED_OUT * len(lines)
 
 
 def read(file: TextFile, field: str | None) -> Iterator[Item]:

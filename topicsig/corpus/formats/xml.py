@@ -47,7 +47,7 @@ def _record_name(head: str) -> str | None:
                 structured.update(path[-1:])
             elif tag.name.lower() not in _INLINE and len(path) < _MAX_DEPTH:
                 seen[len(path), tag.name] += 1
-                structured.update(path[-1:], [tag.name] * bool(tag.attributes or not path))
+                structured.update(path[-1:], [tag.name] if tag.attributes or not path else [])
                 path.append(tag.name)
     repeated = [(depth, -count, name) for (depth, name), count in seen.items() if count > 1 and name in structured]
     # A TMX file of one unit repeats its languages.
@@ -76,7 +76,8 @@ class _Record:
         is_field = "title" in name.lower() or not (is_prose and (is_text or name.lower() in _PROSE))
         if is_field and 0 < len(value) <= limits.FIELD_CHARACTERS and len(self._fields) < limits.FIELDS:
             values = self._fields.setdefault(name, [])
-            values += [value] * (len(values) < limits.FIELDS and value not in values)
+            if len(values) < limits.FIELDS and value not in values:
+                values.append(value)
 
     def documents(self, ended: bool = True) -> Iterator[Document]:
         """Itself; or, before its end, the next part if it is long."""

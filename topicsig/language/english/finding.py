@@ -69,7 +69,8 @@ class HeadwordFinder:
             headwords = {" ".join(_words(word)): number for word, number in headwords.items()}
             headwords = {" ".join(map(american, word.split())): n for word, n in headwords.items()} | headwords
         self._headwords = headwords
-        self._readings, self._hashes = PerType(vocabulary, self._read), PerType(vocabulary, _hashes_of_bases)
+        self._readings = PerType(vocabulary, self._read)
+        self._hashes = PerType(vocabulary, _hashes_of_bases)
         self._matches: dict[tuple[int, ...], tuple[int, int]] = {}
         # For each slot, how many words the longest phrase that starts with such a pair has.
         slots, sizes = dictionary.phrase_starts if dictionary else phrase_starts(headwords)

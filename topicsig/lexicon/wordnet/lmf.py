@@ -62,10 +62,8 @@ def read(file: TextFile) -> WordNet:
             if element.tag == "Lexicon":
                 lexicons.append(dict(element.attrib))
             elif element.tag == "LexicalEntry":
-                written, pos = (
-                    visible(element.find("Lemma").attrib["writtenForm"]),
-                    class_of(element.find("Lemma").attrib["partOfSpeech"]),
-                )
+                written = visible(element.find("Lemma").attrib["writtenForm"])
+                pos = class_of(element.find("Lemma").attrib["partOfSpeech"])
                 lemma = written.lower()
                 forms += [
                     IrregularForm(form.attrib["writtenForm"].lower(), CLASSES[pos], lemma)

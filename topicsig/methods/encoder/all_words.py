@@ -118,7 +118,8 @@ class SynsetEncoder:
 
     def translations(self, occurrences: Occurrences, chosen: Chosen) -> Chosen:
         """Each occurrence's own vector against those of its translations, by the multilingual encoder."""
-        owners, best = np.repeat(np.arange(len(chosen.sizes)), chosen.sizes), np.full(len(chosen.sizes), -np.inf)
+        owners = np.repeat(np.arange(len(chosen.sizes)), chosen.sizes)
+        best = np.full(len(chosen.sizes), -np.inf)
         np.maximum.at(best, owners, chosen.scores)
         close = chosen.scores > best[owners] - _FAR_BEHIND
         contested = np.bincount(owners[close], minlength=len(best)) > 1

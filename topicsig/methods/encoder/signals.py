@@ -58,7 +58,8 @@ def _passage(occurrences: Occurrences, low: int, high: int, rows: Sequence[int])
             spans.append((0, 0))
             continue
         # A Chinese word may be only a part of its token.
-        before, after = max(occurrences.starts[row] - starts[first], 0), max(ends[last - 1] - occurrences.ends[row], 0)
+        before = max(occurrences.starts[row] - starts[first], 0)
+        after = max(ends[last - 1] - occurrences.ends[row], 0)
         spans.append((bounds[first + 1] - len(words[first]) + int(before), bounds[last] - int(after)))
     return "".join(pieces), spans
 

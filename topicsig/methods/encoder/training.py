@@ -46,7 +46,8 @@ def _apart(vectors: Floats) -> Floats:
 def _lemma_weights(model: Model, lemmas: Sequence[str]) -> Floats:
     """The fast model's."""
     assert model.table
-    table, rows = model.table.lemmas(model.language), {feature: row for row, feature in enumerate(model.features)}
+    table = model.table.lemmas(model.language)
+    rows = {feature: row for row, feature in enumerate(model.features)}
     weights = table.vectors(table.rows(lemmas)) @ model.vectors.T
     weights += np.vstack([model.weights, np.zeros(len(model.senses), np.float32)])[
         [rows.get(lemma, -1) for lemma in lemmas]
@@ -111,10 +112,8 @@ def _for_chinese(
         Signal("context", encoder_for("chinese", options.encoders), *_CHINESE_STAGE),
         Signal("context", encoder_for("multilingual", options.encoders)),
     ]
-    (model, multilingual), found = (
-        (signal.transformer for signal in signals),
-        pivots(senses, data.usages, data.bilingual()),
-    )
+    (model, multilingual) = (signal.transformer for signal in signals)
+    found = pivots(senses, data.usages, data.bilingual())
     contexts = (
         [_marked(hit) for term in own[:_PIVOTS_ENCODED] for hit in data.fetch([term], _CONTEXTS_EACH)] for own in found
     )
