@@ -21,6 +21,7 @@ _WEAK_TRANSLATION = 0.3  # against the group's best
 _COMMON = 3000  # sentences: a translation is no better for being in more
 _PRIOR_POWER = 0.5  # SemCor's counts are of one kind of text, so a prior follows them only half the way
 _LEAST_LIKENESS = 0.42  # the cosine of a member that stays in its group
+_USED, _LEAST_LIKENESS_IF_USED = 2, 0.5  # uses in WordNet's counts; and that cosine for a member with so many
 _MEMBER_POWER = 0.25  # of a member's frequency, in the weight of its translations
 _MOSTLY = 0.4  # the share of its uses from which a word counts as a noun
 _ATTESTED = 3  # uses in WordNet's counts
@@ -45,12 +46,20 @@ def _group(members: Ints, pos: int, table: SenseTable) -> Group:
 
 
 def _split(members: Ints, table: SenseTable) -> Iterator[Ints]:
-    """A coarse group also takes in rare senses that are unlike it. Those with translations of their own come out."""
+    """A coarse group also takes in senses that are unlike it. Two kinds come out again.
+
+    One has a translation of its own. The other shares none with the group, but is in use, by WordNet's counts.
+    """
     while len(members) > 1:
         vectors = unit(table.vectors(table.synsets[members]))
-        known = table.own_translations(members[0]).keys()
-        has_own = [bool(own := table.own_translations(sense)) and next(iter(own)) not in known for sense in members]
-        apart = (vectors @ vectors[0] < _LEAST_LIKENESS) & has_own
+        likeness = vectors @ vectors[0]
+        translations = [table.own_translations(sense) for sense in members]
+        known = translations[0].keys()
+        has_own = [bool(own) and next(iter(own)) not in known for own in translations]
+        shares_none = [bool(known) and known.isdisjoint(own) for own in translations]
+        in_use = (likeness < _LEAST_LIKENESS_IF_USED) & (table.arrays["counts"][members] >= _USED) & shares_none
+        nearer_to_those = ((vectors @ vectors[in_use].T).max(axis=1, initial=-1) > likeness) & shares_none
+        apart = ((likeness < _LEAST_LIKENESS) & has_own) | nearer_to_those
         apart[0] = False
         yield members[~apart]
         members = members[apart]
