@@ -39,7 +39,7 @@ def library():
     for owner in topicsig.Workspace, topicsig.Tagger:
         yield f"\n### `{owner.__name__}`\n"
         for name, method in inspect.getmembers(owner, inspect.isfunction):
-            if not name.startswith("_"):
+            if not (name.startswith("_") or inspect.getdoc(method).startswith("For the package's own")):
                 signature = inspect.signature(method)
                 bare = [each.replace(annotation=each.empty) for each in list(signature.parameters.values())[1:]]
                 about = re.sub(r"\s+", " ", inspect.getdoc(method))

@@ -128,7 +128,8 @@ class Server:
 
 
 class Elasticsearch(Server):
-    def __init__(self, settings=None, heap="512m"):
+    def __init__(self, settings=None, heap=None):
+        """With no `heap` it is for a test: small, and without the compiler that only pays in a long run."""
         java, archive = program("java"), distribution()
         super().__init__()
         with zipfile.ZipFile(archive) as files:
@@ -138,7 +139,8 @@ class Elasticsearch(Server):
             script.chmod(0o755)
         self.environment["ES_JAVA_HOME"] = os.environ.get("ES_JAVA_HOME", str(java.parent.parent))
         (self.folder / "tmp").mkdir()
-        self.environment |= {"ES_JAVA_OPTS": f"-Xms{heap} -Xmx{heap}", "ES_TMPDIR": str(self.folder / "tmp")}
+        options = f"-Xms{heap} -Xmx{heap}" if heap else "-Xms512m -Xmx512m -XX:TieredStopAtLevel=1"
+        self.environment |= {"ES_JAVA_OPTS": options, "ES_TMPDIR": str(self.folder / "tmp")}
         self.settings = {
             "discovery.type": "single-node",
             "network.host": "127.0.0.1",
@@ -165,7 +167,7 @@ class Elasticsearch(Server):
         return True
 
 
-def cluster(heap="512m"):
+def cluster(heap=None):
     """Two nodes, not yet started. The second holds data alone, so the cluster outlives it."""
     port = free_port()
     shared = {"discovery.type": None, "discovery.seed_hosts": f'["127.0.0.1:{port}"]'}

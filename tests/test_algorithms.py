@@ -3,6 +3,7 @@
 import math
 import random
 from collections import Counter
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -21,6 +22,7 @@ from topicsig.signatures import packing
 from topicsig.signatures.space import build_space, shared_sentences
 from topicsig.signatures.translation import BilingualSpace
 from topicsig.support.arrays import softmax
+from topicsig.table import proposing
 from topicsig.text import windows
 from topicsig.text.occurrences import Occurrences
 
@@ -233,3 +235,24 @@ def test_the_search_matches_the_literal_formulas():
     assert len(trials) == 40 and len({trial.accuracy for trial in trials}) > 2
     top = max(trial.accuracy for trial in trials)
     assert naive_bayes.best(trials).window == min(trial.window for trial in trials if trial.accuracy == top)
+
+
+@pytest.mark.parametrize(
+    ("cosine", "count", "translations", "expected"),
+    [
+        (0.45, 2, {}, [[0], [1, 2]]),  # in use, and it takes along the rare sense that is nearer to it
+        (0.45, 1, {}, [[0, 1, 2]]),
+        (0.55, 2, {}, [[0, 1, 2]]),
+        (0.45, 2, {"经理": 0.4}, [[0, 1, 2]]),
+        (0.40, 0, {"教练": 0.4}, [[0, 2], [1]]),  # rare, but with a translation of its own
+    ],
+)
+def test_which_senses_leave_their_group(cosine, count, translations, expected):
+    vectors = np.array([[1, 0], [cosine, math.sqrt(1 - cosine**2)], [0.6, 0.8]])
+    table = SimpleNamespace(
+        synsets=np.arange(3),
+        vectors=vectors.__getitem__,
+        own_translations=[{"经理": 1.0}, translations, {}].__getitem__,
+        arrays={"counts": np.array([9, count, 0])},
+    )
+    assert [part.tolist() for part in proposing._split(np.arange(3), table)] == expected

@@ -167,7 +167,7 @@ class Tagger:
         return answers
 
     def prior_shifts(self, parts: Iterable[Part]) -> dict[str, float]:
-        """What to add to the score of each of WordNet's senses, by its key, in texts like these."""
+        """For the package's own use: what to add to the score of each of WordNet's senses in texts like these."""
         found: list[tuple[Ints, Ints, Floats]] = []
         with self._worker() as worker:
             table = worker.all_words().table
