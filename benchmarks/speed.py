@@ -129,6 +129,11 @@ def concordance(stacks):
     )
     path.unlink()
     narrow, wide = Filters(where=["genre=g3", "date=2005..2006"]), Filters(where="date>=2010")
+
+    def collocations(workspace, filters=None):
+        workspace.resources._cache.pop("frequencies", None)  # as at a first request
+        return workspace.collocations("发展", filters=filters)
+
     with ExitStack() as stack:
         dated = {name: stack.enter_context(Workspace(w.settings, workspace="dated")) for name, w in stacks.items()}
         for label, call in {
@@ -137,8 +142,8 @@ def concordance(stacks):
             ),
             "the same, sorted": lambda w: w.contexts("发展", sort="left"),
             "the same, filtered to half and sorted": lambda w: w.contexts("发展", sort="left", filters=wide),
-            "its collocations": lambda w: w.collocations("发展"),
-            "its collocations, filtered to half": lambda w: w.collocations("发展", filters=wide),
+            "its collocations": collocations,
+            "its collocations, filtered to half": lambda w: collocations(w, wide),
             "its hits by year": lambda w: w.count_contexts("发展", by="date:year"),
         }.items():
             cells = {name: f"{median_ms(lambda w=w, call=call: list(call(w)), 3):,.0f} ms" for name, w in dated.items()}

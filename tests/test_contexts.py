@@ -133,6 +133,13 @@ def test_collocations_against_their_definition(workspace):
     assert "的" not in [each.word for each in workspace.collocations("利息", limit=0)]
 
 
+def test_collocations_follow_a_change_to_the_corpus(workspace):
+    for others in 1, 2, 3:
+        workspace.ingest_texts(["银行利息", f"第{others}家银行"])
+        [bank] = workspace.collocations("利息")
+        assert bank.frequency == 1 + others
+
+
 def test_a_collocation_that_the_dictionary_lacks_is_glossed_by_its_parts(embedded):
     embedded.ingest_texts("银行贷款的利息。")
     assert [(each.word, each.gloss) for each in embedded.collocations("利息")] == [("银行贷款", "bank + a loan")]

@@ -132,19 +132,22 @@ def collocations(
     if span < 1:
         raise UsageError("The span must be 1 word or more.")
     search, found = resources.search(filters), list[Collocation]()
+    # Counting a common word is slow, and the same ones stand near every sense and every term.
+    known: dict[str, int] = resources.cached("frequencies", (search.scope, state_of(resources)), dict)
+
+    def frequencies(words: list[str]) -> list[int]:
+        if new := [word for word in words if word not in known]:
+            known.update(zip(new, search.index.count_each(search.scope, new), strict=True))
+        return [known[word] for word in words]
+
     for subject in subjects(resources, term, sense, method):
         passages = list(islice(search.passages(subject.terms, lines.SAMPLE), lines.SAMPLE))
         share = len(passages) / search.count(subject.terms) if len(passages) == lines.SAMPLE else 1
         if subject.judge:
             hits = subject.judge(list(lines.tidied((hit for own in passages for hit in own), keep=False)), clear=True)
             passages = list(grouped_by(hits, lambda hit: hit.passage.id).values())
-        best = strongest(
-            neighbours(passages, span),
-            len(passages),
-            round(len(passages) / share),
-            lambda words: search.index.count_each(search.scope, words),
-            limit or None,
-        )
+        total = round(len(passages) / share)
+        best = strongest(neighbours(passages, span), len(passages), total, frequencies, limit or None)
         found += (each._replace(sense=subject.sense) for each in best)
     glosses = _english(resources, [each.word for each in found])
     return [each._replace(gloss=glosses.get(each.word)) for each in found]
