@@ -135,7 +135,7 @@ def test_collocations_against_their_definition(workspace):
 
 def test_collocations_follow_a_change_to_the_corpus(workspace):
     for others in 1, 2, 3:
-        workspace.ingest_texts(["银行利息", f"第{others}家银行"])
+        workspace.ingest_texts(["银行的利息", f"{others}，银行"])
         [bank] = workspace.collocations("利息")
         assert bank.frequency == 1 + others
 
