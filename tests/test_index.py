@@ -38,6 +38,7 @@ def test_a_passage_comes_back_as_it_went_in(index):
     index.add("one", [passage])
     index.flush("one")
     assert list(index.search(ONE, [["𠀀"]], 5)) == [passage]
+    assert (index.keys(ONE, [["𠀀"]]), index.keys(ONE, [["鹭"]])) == ({KEYS - 1}, set())
 
 
 def test_clauses_are_and_of_or_over_whole_words(index):
@@ -61,6 +62,7 @@ def test_paging_passes_ten_thousand_in_key_order(index):
     assert list(index.search(ONE, [["鹤"]], 20)) == passages
     assert list(index.search(ONE, [["鹤"]], 20, passages[7000].key)) == passages[7000:]
     assert index.count(ONE, [["鹤"]]) == 10_500
+    assert index.keys(ONE, [["鹤"]]) == {passage.key for passage in passages}
     assert sorted(index.scan(ONE, passages[10_400].key)) == [(p.key, "鹤") for p in passages[:10_400]]
 
 
@@ -108,6 +110,7 @@ def test_thousands_of_hidden_sources(index):
     scope = Scope(["one"], list(range(1, 10_001, 2)))
     assert list(index.search(scope, [["鹤"]], 20)) == passages[1::2]
     assert index.count(scope) == len(list(index.scan(scope, KEYS))) == 5000
+    assert index.keys(scope, [["鹤"]]) == set(range(2, 10_001, 2))
 
 
 def test_two_hundred_corpora(index):

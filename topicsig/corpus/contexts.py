@@ -76,8 +76,12 @@ class Filters:
 def clean(passages: Iterable[list[Hit]]) -> Iterator[list[Hit]]:
     """Passages in the order of their keys, without repeats and without the occurrences that are in names."""
     for _, same in groupby(passages, lambda hits: hits[0].passage.key):
-        if hits := [hit for hit in next(same) if not hit.is_in_name]:
+        if hits := _outside_names(next(same)):
             yield hits
+
+
+def _outside_names(hits: list[Hit]) -> list[Hit]:
+    return [hit for hit in hits if not hit.is_in_name]
 
 
 class Search:
@@ -200,11 +204,9 @@ class Search:
         """Remembered, since a sense and each of its translations are counted together."""
         if text not in self._keys:
             if (words := self._only_words([text])) and min(map(len, words.clauses[0])) > 1:  # so none is in a name
-                passages = self.index.matches(self.scope, words.clauses)
+                self._keys[text] = self.index.keys(self.scope, words.clauses)
             else:
-                found = self.all_passages([text])
-                passages = (hits[0].passage for hits in found if not all(hit.is_in_name for hit in hits))
-            self._keys[text] = {passage.key for passage in passages}
+                self._keys[text] = {hits[0].passage.key for hits in self.all_passages([text]) if _outside_names(hits)}
         return self._keys[text]
 
     def _only_words(self, texts: Sequence[str]) -> Words | None:

@@ -99,6 +99,9 @@ class Index(Protocol):
     def matches(self, scope: Scope, clauses: Clauses) -> Iterator[Passage]:
         """All of them, in any order."""
 
+    def keys(self, scope: Scope, clauses: Clauses) -> set[int]:
+        """Of all matches. It is quicker than reading them."""
+
     def search(self, scope: Scope, clauses: Clauses, expected: int, start: int = 0) -> Iterator[Passage]:
         """All matches whose key is at least `start`, by key and then id. About `expected` will be read."""
 

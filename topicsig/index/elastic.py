@@ -143,7 +143,7 @@ class ElasticIndex:
         self.flush(name)
         for start in range(0, len(sources), _SOURCES_PER_QUERY):
             query = {"bool": {"should": _sources(sources[start : start + _SOURCES_PER_QUERY])}}
-            for hits in self._scroll([name], query, False):
+            for hits in self._scroll([name], query, _source=False):
                 actions = [b'{"delete":{"_id":"%b"}}\n' % hit["_id"].encode() for hit in hits]
                 self._client.bulk(self._prefix + name, actions)
         self.flush(name)
@@ -202,8 +202,16 @@ class ElasticIndex:
 
     def matches(self, scope: Scope, clauses: Clauses) -> Iterator[Passage]:
         for names, query in _queries(scope, clauses):
-            for hits in one_ahead(self._scroll(names, query, True)):
+            for hits in one_ahead(self._scroll(names, query)):
                 yield from map(_passage, hits)
+
+    def keys(self, scope: Scope, clauses: Clauses) -> set[int]:
+        return {
+            hit["fields"]["key"][0]
+            for names, query in _queries(scope, clauses)
+            for hits in self._scroll(names, query, stored_fields="_none_", docvalue_fields=["key"])
+            for hit in hits
+        }
 
     def search(self, scope: Scope, clauses: Clauses, expected: int, start: int = 0) -> Iterator[Passage]:
         queries = _queries(scope, clauses, **({"gte": start} if start else {}))
@@ -222,17 +230,19 @@ class ElasticIndex:
 
     def scan(self, scope: Scope, below: int) -> Iterator[tuple[int, str]]:
         for names, query in _queries(scope, (), lte=below - 1):
-            for hits in one_ahead(self._scroll(names, query, True)):
+            for hits in one_ahead(self._scroll(names, query)):
                 yield from ((hit["_source"]["key"], hit["_source"]["words"]) for hit in hits)
 
-    def _scroll(self, names: Sequence[str], query: dict[str, Any], source: bool) -> Iterator[list[Any]]:
-        body = {"query": query, "sort": ["_doc"], "size": _PAGE, "_source": source, "track_total_hits": True}
+    def _scroll(self, names: Sequence[str], query: dict[str, Any], **wanted: Any) -> Iterator[list[Any]]:
+        body = {"query": query, "sort": ["_doc"], "size": _PAGE, "track_total_hits": True, **wanted}
         reply = self._client.query(self._path(*names) + "/_search", body, scroll="5m")
         missing = reply["hits"]["total"]["value"]
         try:
             while hits := reply["hits"]["hits"]:
                 missing -= len(hits)
                 yield hits
+                if not missing:
+                    break
                 reply = self._client.query("/_search/scroll", {"scroll_id": reply["_scroll_id"]}, scroll="5m")
         finally:
             with suppress(Refused):  # it has expired already

@@ -33,7 +33,7 @@ _RARE = 1500  # matches in all
 _FEW = 400  # matches so far
 _WIDE = 10  # words
 _TOKENIZER = "ascii tokenchars '{}'".format(string.punctuation.replace("'", "''"))
-_MATCHES = "SELECT p.* FROM postings(:match) JOIN passages p ON p.id = postings.rowid"
+_MATCHES = "postings(:match) JOIN passages p ON p.id = postings.rowid"
 _READ = "SELECT * FROM passages WHERE id BETWEEN ? AND ? ORDER BY id"
 _ADVICE = {sqlite3.SQLITE_FULL: "Free some space.", sqlite3.SQLITE_READONLY: "Check its permissions."}
 _DAMAGE = sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_CORRUPT_VTAB, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR
@@ -279,7 +279,12 @@ class SQLiteIndex:
         return list(starmap(Passage, self._rows(scope, query + " AND {}", "p.id", ids=json.dumps(ids))))
 
     def matches(self, scope: Scope, clauses: Clauses) -> Iterator[Passage]:
-        return starmap(Passage, self._rows(scope, _MATCHES + " WHERE {}", "postings.rowid", match=_expression(clauses)))
+        query = f"SELECT p.* FROM {_MATCHES} WHERE {{}}"
+        return starmap(Passage, self._rows(scope, query, "postings.rowid", match=_expression(clauses)))
+
+    def keys(self, scope: Scope, clauses: Clauses) -> set[int]:
+        query = f"SELECT key FROM {_MATCHES} WHERE {{}}"
+        return {key for (key,) in self._rows(scope, query, "postings.rowid", match=_expression(clauses))}
 
     def search(self, scope: Scope, clauses: Clauses, expected: int, start: int = 0) -> Iterator[Passage]:
         found = (self._search(name, scope, clauses, start) for name in scope.indexes)
@@ -287,7 +292,7 @@ class SQLiteIndex:
 
     def _search(self, name: str, scope: Scope, clauses: Clauses, start: int) -> Iterator[Passage]:
         within, values = _within(scope, "postings.rowid")
-        query = f"{_MATCHES} WHERE {within} AND key >= :start ORDER BY key, p.id"
+        query = f"SELECT p.* FROM {_MATCHES} WHERE {within} AND key >= :start ORDER BY key, p.id"
         narrow = [clause for clause in clauses if len(clause) < _WIDE] or clauses
         wide = [set(clause) for clause in clauses if clause not in narrow]
         first, read = start, 0
