@@ -77,6 +77,19 @@ def test_large_input_goes_in_blocks_with_the_same_answers(exported, model, tmp_p
     assert list(model.tag([BIRD, text, MACHINE])) == batch
 
 
+@pytest.mark.parametrize("batch", [50, 100_000])
+def test_when_the_texts_fail_all_earlier_answers_come_before_the_error(model, monkeypatch, batch):
+    def failing():
+        yield from samples.SENTENCES * 5
+        raise ConnectionError("the feed is gone")
+
+    monkeypatch.setattr(documents, "BATCH_CHARACTERS", batch)
+    found = []
+    with pytest.raises(ConnectionError, match="feed"):
+        found.extend(model.tag(failing()))
+    assert found == list(model.tag(samples.SENTENCES * 5)) != []
+
+
 def test_a_wrapped_line_is_one_context_and_a_paragraph_is_another(model, tmp_path):
     assert [a.sense for a in model.tag("Over the marsh flew a\ncrane\n\nsteel workers")] == ["crane%bird"]
     (tmp_path / "a.txt").write_text("marsh\ncrane")

@@ -43,3 +43,18 @@ def in_threads(work: Callable[[Item], Result], items: Iterable[Item], count: int
             if len(running) > count:
                 yield running.popleft().result()
         yield from map(Future.result, running)
+
+
+def raising_last(work: Callable[[Iterable[Item]], Iterator[Result]], items: Iterable[Item]) -> Iterator[Result]:
+    """For `work` that reads ahead. If reading fails, the results of all earlier items come before the error."""
+    errors: list[Exception] = []
+
+    def readable() -> Iterator[Item]:
+        try:
+            yield from items
+        except Exception as error:
+            errors.append(error)
+
+    yield from work(readable())
+    if errors:
+        raise errors[0]

@@ -14,7 +14,7 @@ from topicsig.files.text import Location, check_encoding
 from topicsig.language.tokens import Vocabulary
 from topicsig.lexicon.senses import headword
 from topicsig.models.model import Model
-from topicsig.support.ahead import MOST_THREADS, in_threads
+from topicsig.support.ahead import MOST_THREADS, in_threads, raising_last
 from topicsig.support.arrays import Floats, Ints
 from topicsig.support.grouping import batches, grouped_by
 from topicsig.support.processes import enough_workers, in_order
@@ -31,6 +31,7 @@ _MOST_ADAPTED = 3_000_000  # occurrences
 _INSTANCES = 20_000  # answered at a time
 _SHARED_MODELS = 2000  # kept for other threads to prepare
 _MANY_WORDS = 100
+_LONG_BATCH = 4 * documents.BATCH_CHARACTERS
 _LARGE_JOB = 20_000_000  # bytes: enough to repay starting a process for each core
 _MOST_WORKERS = 6  # each takes up to 0.6 GB
 _DENSER = 4  # with every word a target, text is so many times as much work
@@ -105,12 +106,10 @@ class Tagger:
         """
         check_encoding(encoding)
         files = Files(as_paths(path), encoding, field, lines)
-        request = Request(lines=lines, **options)
-        answers = self.tag_parts(files, request, files.size * (_DENSER if request.all else 1) > _LARGE_JOB)
-        return chain(answers, _then_raise(files))
+        return self.tag_parts(_then_check(files), Request(lines=lines, **options), files.size)
 
-    def tag_parts(self, parts: Iterable[Part], request: Request, is_large: bool = False) -> Iterator[Answer]:
-        """For the package's own readers of text."""
+    def tag_parts(self, parts: Iterable[Part], request: Request, size: int = 0) -> Iterator[Answer]:
+        """For the package's own readers of text, which may know its `size` in bytes."""
         request = request.checked()
         if request.all:
             with self._worker() as worker:
@@ -118,15 +117,18 @@ class Tagger:
         elif not self.words:
             raise NotFoundError("No word has a model yet. Run `topicsig train WORD`, or tag every word with --all.")
 
-        # Each word of a batch has a cost of its own, so with many words a batch is longer.
-        longer = 1 / _DENSER if request.all else _DENSER if len(self.words) > _MANY_WORDS else 1
-        batched = documents.in_batches(parts, int(documents.BATCH_CHARACTERS * longer))
-        if is_large and self._remake and (workers := min(enough_workers(), _MOST_WORKERS)) > 1:
-            done = in_order(zip(repeat(None), batched), partial(_in_worker, self._remake, request), workers)
-            tables: Iterator[Columns] = (columns for _, columns in done)
-        else:  # with many words, a second thread would prepare all their models again
-            tables = in_threads(partial(self._tag_batch, request), batched, 1 if longer > 1 else MOST_THREADS)
+        tables = raising_last(partial(self._tag_batches, request, size), parts)
         return chain.from_iterable(map(Columns.records, tables))
+
+    def _tag_batches(self, request: Request, size: int, parts: Iterable[Part]) -> Iterator[Columns]:
+        density = _DENSER if request.all else 1
+        # Each word of a batch has a cost of its own, which a second thread would pay again.
+        has_many_words = not request.all and len(self.words) > _MANY_WORDS
+        batched = documents.in_batches(parts, _LONG_BATCH if has_many_words else documents.BATCH_CHARACTERS // density)
+        if size * density > _LARGE_JOB and self._remake and (workers := min(enough_workers(), _MOST_WORKERS)) > 1:
+            done = in_order(zip(repeat(None), batched), partial(_in_worker, self._remake, request), workers)
+            return (columns for _, columns in done)
+        return in_threads(partial(self._tag_batch, request), batched, 1 if has_many_words else MOST_THREADS)
 
     def _tag_batch(self, request: Request, batch: list[Part]) -> Columns:
         with self._worker() as worker:
@@ -196,6 +198,6 @@ def _no_wordnet(vocabulary: Vocabulary) -> AllWords:
     raise NotFoundError("This has only trained words. For all words, make it with: topicsig export FILE --all")
 
 
-def _then_raise(files: Files) -> Iterator[Answer]:
+def _then_check(files: Files) -> Iterator[Part]:
+    yield from files
     files.check()
-    yield from ()
