@@ -113,7 +113,7 @@ class Occurrences:
     def snippets(self, own_sentence: bool = False) -> list[Snippet]:
         """Each occurrence with the rest of its context, or of its sentence."""
         text = self.tokens.text
-        (lows, highs) = self._stretches(*(self.extents.sentence if own_sentence else self.extents.context))
+        lows, highs = self._stretches(*(self.extents.sentence if own_sentence else self.extents.context))
         spans = np.column_stack(
             [np.maximum(lows, self.starts - _REACH), self.starts, self.ends, np.minimum(highs, self.ends + _REACH)]
         )

@@ -69,8 +69,8 @@ def lemmas(form: str) -> list[tuple[str, int]]:
     if not classes and (guess := lemma(form)) != form and guess.isalpha():
         found += [(guess, VERB if form.endswith(("ed", "ing")) else NOUN)]
     found += zip(repeat(form), range(len(CLASSES)))
-    if any(map(_other_spellings, dict(found))):
-        found += [(spelled, pos) for base, pos in found for spelled in _other_spellings(base)]
+    spellings = {base: _other_spellings(base) for base in dict(found)}
+    found += [(spelled, pos) for base, pos in found for spelled in spellings[base]]
     return list(dict.fromkeys(found))
 
 

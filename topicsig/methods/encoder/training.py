@@ -112,7 +112,7 @@ def _for_chinese(
         Signal("context", encoder_for("chinese", options.encoders), *_CHINESE_STAGE),
         Signal("context", encoder_for("multilingual", options.encoders)),
     ]
-    (model, multilingual) = (signal.transformer for signal in signals)
+    model, multilingual = (signal.transformer for signal in signals)
     found = pivots(senses, data.usages, data.bilingual())
     contexts = (
         [_marked(hit) for term in own[:_PIVOTS_ENCODED] for hit in data.fetch([term], _CONTEXTS_EACH)] for own in found
