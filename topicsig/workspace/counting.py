@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from topicsig.corpus.conditions import Split
@@ -32,6 +33,7 @@ class _Tally:
     hits: int = 0
 
 
+@lru_cache(maxsize=4096)
 def _groups(fields: str | None, split: Split) -> dict[str, str | None]:
     """Those that a passage is in, with their labels."""
     held = facets.of_fields(fields).items()
