@@ -32,6 +32,9 @@ def test_without_labels(trained, tmp_path):
     assert next(trained.disambiguate(texts[4], method="topical")).sense is None
     trained.export(tmp_path / "m", passages=True)
     assert list(topicsig.load(tmp_path / "m").tag(texts, explain=True)) == answers
+    command = [sys.executable, "-m", "topicsig", "disambiguate", "--model", tmp_path / "m", "--json", texts[4]]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "crane%bird" in done.stdout and done.stderr == ""
 
 
 def test_the_encoder_teaches_the_fast_model(trained, tmp_path):

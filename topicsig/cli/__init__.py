@@ -101,4 +101,5 @@ def main() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python fails again, flushing it
         sys.exit(1)
     finally:
-        gc.freeze()  # collecting at exit would take a tenth of a short command's time
+        if "torch" not in sys.modules:  # its extensions print a report of leaks if their objects are not collected
+            gc.freeze()  # collecting at exit would take a tenth of a short command's time
