@@ -85,12 +85,6 @@ def tag_all(texts):
     return sum(len(rjieba.tag(text)) for text in texts)
 
 
-def strip_wiki_text(pages):
-    from gensim.corpora.wikicorpus import filter_wiki
-
-    return sum(len(filter_wiki(page)) for page in pages)
-
-
 def posseg_into_elasticsearch(url, index, texts):
     import elasticsearch.helpers
     import jieba.posseg

@@ -8,13 +8,13 @@
 import json
 import sys
 import time
+from compression import zstd
 from dataclasses import replace
 from pathlib import Path
 
 from common import Stacks, corpus_texts, markdown, median_ms, servers
 
 from topicsig import Workspace
-from topicsig.files.streams import zstd
 
 DATA = Path(sys.argv[1])
 COPIES = 10

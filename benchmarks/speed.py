@@ -5,13 +5,13 @@
 It starts its own servers, and keeps its work in a temporary folder.
 """
 
-import bz2
 import html
 import io
 import json
 import random
 import re
 import statistics
+import subprocess
 import sys
 import time
 from collections import deque
@@ -19,14 +19,14 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import cache
 from itertools import cycle, takewhile
-from multiprocessing import get_context
-from os import cpu_count
 from pathlib import Path
 
 import httpx
 import peers
 import spacy
 from common import Stacks, add_wordnets, corpus_texts, markdown, median_ms, timed
+from cores import on_every_core
+from uv import find_uv_bin
 
 from topicsig import Filters, Workspace
 from topicsig.evaluation import all_words as all_words_data
@@ -60,20 +60,9 @@ def row(work, cells, peer=""):
     return {"work": work, **cells, "beside": peer}
 
 
-def on_every_core(work, items):
-    """Seconds. The processes are forked, so that no time goes on sending them the items."""
-    shared[:] = work, items
-    with get_context("fork").Pool() as pool:
-        pool.map(work, [items[:1]] * cpu_count())
-        return timed(lambda: pool.map(work_on_share, range(100), 1))
-
-
-shared = []
-
-
-def work_on_share(number):
-    work, items = shared
-    return work(items[number::100])
+def ask_gensim(task, given=None):
+    command = [find_uv_bin(), "run", "--quiet", "--script", Path(__file__).with_name("gensim_peer.py"), task]
+    return json.loads(subprocess.check_output(command, input=json.dumps(given).encode()))
 
 
 def ingest(stacks):
@@ -94,17 +83,13 @@ def ingest(stacks):
 
 def wiki(stacks):
     """gensim's English pages keep their markup, and get Chinese in the place of each run of plain words."""
-    from gensim.corpora.wikicorpus import extract_pages
-    from gensim.test.utils import datapath
-
-    with bz2.open(datapath("enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2")) as file:
-        english = [text for _, text, _ in extract_pages(file)]
+    english = ask_gensim("pages")
     source = io.StringIO(re.sub("[^一-鿿，。]", "", "".join(texts()[-30_000:])) * 2)
     pages = [re.sub("(?: [A-Za-z,.]+){3,}", lambda run: source.read(len(run[0]) // 3), page) for page in english * 16]
     records = (f"<page><title>{n}</title><ns>0</ns><text>{html.escape(p)}</text></page>" for n, p in enumerate(pages))
     (path := stacks.folder / "dump.xml").write_text(f"<mediawiki>{''.join(records)}</mediawiki>")
     size = path.stat().st_size / 1e6
-    peer = size / on_every_core(peers.strip_wiki_text, pages)
+    peer = size / ask_gensim("strip", pages)
 
     def whole(workspace):
         rate = size / stacks.run(workspace, "ingest", path, name="wiki").seconds

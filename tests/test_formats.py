@@ -10,6 +10,7 @@ import resource
 import subprocess
 import tarfile
 import zipfile
+from compression import zstd
 
 import pyarrow
 import pyarrow.parquet
@@ -22,7 +23,7 @@ from topicsig import InputError, PartialError
 from topicsig.corpus.documents import Document, ReadOptions
 from topicsig.corpus.formats import FORMATS, read_documents
 from topicsig.corpus.passages import analyse
-from topicsig.files.streams import reading, zstd
+from topicsig.files.streams import reading
 
 A = "清晨，几只丹顶鹤在湿地的芦苇丛中觅食，游客在远处安静地观看。"
 B = "工地上的起重机把钢材吊到楼顶，工人们正在抓紧时间施工。"

@@ -43,8 +43,8 @@ def test_files_that_swap_contents(workspace, tmp_path, monkeypatch):
     monkeypatch.setattr(ingest, "CHECKPOINT_SECONDS", 0)
     monkeypatch.setattr(ingest, "BATCH_CHARACTERS", 1)
     paths = tmp_path / "a.jsonl", tmp_path / "b.jsonl"
-    workspace.ingest(map(samples.write_jsonl, paths, ([A], [B])), workers=1)
-    workspace.ingest(map(samples.write_jsonl, paths, ([C], [A])), workers=1)
+    workspace.ingest(map(samples.write_jsonl, paths, ([A], [B]), strict=True), workers=1)
+    workspace.ingest(map(samples.write_jsonl, paths, ([C], [A]), strict=True), workers=1)
     assert sorted(held(workspace)) == [(C, f"{paths[0]}#d0"), (A, f"{paths[1]}#d0")]
 
 

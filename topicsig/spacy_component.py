@@ -5,6 +5,7 @@ for a token with no answer.
 """
 
 from collections.abc import Iterable, Iterator
+from itertools import batched
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,7 +15,6 @@ from spacy.tokens import Doc, Token
 from topicsig.errors import NotFoundError
 from topicsig.files.text import read_bytes
 from topicsig.language.classes import ADJECTIVE, ADVERB, NAME, NOUN, VERB, class_of
-from topicsig.support.grouping import batches
 from topicsig.tagging.answers import Request
 from topicsig.tagging.documents import Part
 from topicsig.tagging.model_file import ModelFile
@@ -65,7 +65,7 @@ class SenseTagger:
         _register_extensions()
         if self._tagger is None:
             self._tagger = ModelFile(self._path or _FILE, self.to_bytes()).tagger()
-        for batch in batches(docs, batch_size):
+        for batch in batched(docs, batch_size):
             parts = (Part(doc.text, number, classes=_classes(doc)) for number, doc in enumerate(batch))
             for answer in self._tagger.tag_parts(parts, self._request):
                 span = batch[answer.item].char_span(answer.start, answer.end, alignment_mode="expand")

@@ -47,7 +47,7 @@ Yes = Annotated[bool, option("Do not ask first.", "--yes", "-y")]
 
 
 @contextmanager
-def workspace(**overrides: Any) -> Iterator["Workspace"]:
+def workspace(**overrides: Any) -> Iterator[Workspace]:
     from topicsig.workspace import Workspace
 
     progress = TerminalProgress()

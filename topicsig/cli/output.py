@@ -7,13 +7,12 @@ import time
 from bisect import bisect
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
-from itertools import accumulate, chain, islice, repeat
+from itertools import accumulate, batched, chain, islice, repeat
 from typing import Any
 
 from topicsig.errors import TopicsigError, UsageError
 from topicsig.files.output import Column, Row, converted, write_csv
 from topicsig.progress import Progress
-from topicsig.support.grouping import batches
 
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _UNSAFE_IN_JSON = re.compile(b"\x7f|\xc2[\x80-\x9f]|\xe2\x80[\xa8-\xae]")
@@ -98,7 +97,7 @@ def print_json(rows: Iterable[Row]) -> None:
 
     rows = iter(rows)
     sys.stdout.flush()
-    for some in batches(rows, 2000):
+    for some in batched(rows, 2000):
         try:
             block = b"\n".join(map(orjson.dumps, some))
         except orjson.JSONEncodeError:  # half a surrogate pair, which JSON may hold and UTF-8 may not

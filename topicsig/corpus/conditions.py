@@ -81,7 +81,7 @@ class Split(NamedTuple):
     unit: str
 
     @classmethod
-    def parse(cls, text: str, kinds: Collection[str]) -> "Split":
+    def parse(cls, text: str, kinds: Collection[str]) -> Split:
         name, _, unit = text.rpartition(":") if text.rpartition(":")[2] in _UNITS and ":" in text else (text, "", "")
         prefix = _prefixes(name, kinds)[0]
         if unit and not {prefix + facets.DATE, prefix + facets.DIGITS_AS_DATE} & set(kinds):

@@ -99,7 +99,7 @@ class Search:
         self._without = parse(self._filters.without, self._segmenters)
         self._keys: dict[str, set[int]] = {}
 
-    def within(self, corpus: str) -> "Search":
+    def within(self, corpus: str) -> Search:
         """The same in one of its corpora, whose documents need not have the fields that it asks for."""
         search = Search(self._corpora, self.index, replace(self._filters, corpora=[corpus], where=()))
         search.scope = search.scope._replace(where=self.scope.where)

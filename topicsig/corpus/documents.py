@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from topicsig.errors import InputError
 from topicsig.files import limits
@@ -27,7 +27,7 @@ class Unreadable(NamedTuple):
     cause: str
 
 
-Item: TypeAlias = Document | Unreadable
+type Item = Document | Unreadable
 
 
 class ReadOptions(NamedTuple):

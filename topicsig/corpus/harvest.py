@@ -66,7 +66,7 @@ class Wiki:
                 )
             except urllib3.exceptions.HTTPError:
                 raise StackError(f"{self._api} does not answer. Check the network, and --site.") from None
-            except (ValueError, AttributeError):
+            except ValueError, AttributeError:
                 raise StackError(
                     f"{self._api} is not a MediaWiki API. Give --site the address of its api.php."
                 ) from None

@@ -101,7 +101,7 @@ def analyse(documents: Sequence[tuple[int, Document]], segmenter: str) -> list[A
     """
     texts = [clean(without_markup(document.prose(document.text))) for _, document in documents]
     normalised = list(map(normalise, texts))
-    pieces = list(map(_pieces, texts, normalised))
+    pieces = list(map(_pieces, texts, normalised, strict=True))
     cut_up = iter([" ".join(segment(normal, segmenter)) for kept, _ in pieces for _, _, normal in kept])
     analyses = []
     for (first_id, document), (kept, garbled) in zip(documents, pieces, strict=True):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from topicsig.corpus.documents import Document, Item, Unreadable, is_text_field
 from topicsig.errors import InputError
@@ -17,7 +17,7 @@ _ID_FIELDS = ("id", "uu?id|guid|doc(ument)? ?(id|no)", ".* id", "url")  # the li
 _CLEARLY_MORE = 4  # times as much text as any other field
 _NESTED = (dict, list, tuple)
 
-Records: TypeAlias = Iterator[tuple[str, Any] | Unreadable]
+type Records = Iterator[tuple[str, Any] | Unreadable]
 """Each record after its place in its file. A record is a dict, or the text itself."""
 
 

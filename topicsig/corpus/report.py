@@ -11,5 +11,5 @@ class IngestReport(NamedTuple):
     unchanged: int = 0  # files that the corpus held already
     garbled: int = 0  # passages left out
 
-    def plus(self, other: "IngestReport") -> "IngestReport":
-        return IngestReport(*map(add, self, other))
+    def plus(self, other: IngestReport) -> IngestReport:
+        return IngestReport(*map(add, self, other, strict=True))

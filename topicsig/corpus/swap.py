@@ -192,6 +192,6 @@ class Swap:
         return [
             path
             for old in alike
-            if old.id in self._vanished and all(map(eq, characters(old), chain(characters(new), [None])))
+            if old.id in self._vanished and all(map(eq, characters(old), chain(characters(new), [None]), strict=False))
             for path in self._vanished.pop(old.id)
         ]

@@ -12,7 +12,7 @@ from topicsig.corpus.passages import analyse, fingerprint, opening
 from topicsig.corpus.storage import Corpus
 from topicsig.index import Index, Passage, facets, open_index
 from topicsig.settings import Settings
-from topicsig.support.processes import Ticket, enough_workers, in_order
+from topicsig.support.processes import enough_workers, in_order
 
 Job = list[tuple[int, Document]]  # each document after its first passage's id
 
@@ -47,9 +47,9 @@ def _worker(settings: Settings, corpus: Corpus) -> Callable[[Job], list[Outcome]
     return partial(_index_documents, open_index(settings), corpus)
 
 
-def run(
+def run[Ticket](
     jobs: Iterable[tuple[Ticket, Job]], corpus: Corpus, index: Index, settings: Settings, workers: int | None
-) -> Generator[tuple[Ticket, list[Outcome]], None, None]:
+) -> Generator[tuple[Ticket, list[Outcome]]]:
     """The outcomes of the jobs, in their order."""
     jobs = iter(jobs)
     first = list(islice(jobs, 2))

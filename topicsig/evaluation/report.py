@@ -52,7 +52,7 @@ class Evaluation:
                 }
                 yield {"word": word, "id": identifier, "gold": list(senses), "sense": judged.sense, **context}
 
-    def compare(self, other: "Evaluation") -> Comparison:
+    def compare(self, other: Evaluation) -> Comparison:
         """A paired test against another evaluation of the same instances."""
         return scores.compare(self.judged, other.judged, self.settings["seed"])
 

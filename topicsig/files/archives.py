@@ -27,7 +27,7 @@ def is_zip_of_office_files(file: IO[bytes]) -> bool:
     try:
         with zipfile.ZipFile(file) as archive:
             return not {"[Content_Types].xml", "META-INF/manifest.xml"}.isdisjoint(archive.namelist())
-    except (zipfile.BadZipFile, ValueError, NotImplementedError):
+    except zipfile.BadZipFile, ValueError, NotImplementedError:
         return False
 
 

@@ -10,14 +10,13 @@ import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import batched, chain, islice
 from pathlib import Path
 from types import NoneType
 from typing import IO, Any, NamedTuple
 
 from topicsig.errors import InputError, TopicsigError
 from topicsig.files.text import Location
-from topicsig.support.grouping import batches
 
 Row = Mapping[str, Any]
 _FORMULA = re.compile(r"\s*[=+@-]|[\t\r]")
@@ -81,7 +80,7 @@ class Column:
 
 def converted(rows: Iterable[Row], columns: Sequence[Column]) -> Iterator[Iterable[tuple[Any, ...]]]:
     """The rows' cells, a block of rows at a time."""
-    for block in batches(rows, 1000):
+    for block in batched(rows, 1000):
         yield zip(*(column(block) for column in columns), strict=True)
 
 

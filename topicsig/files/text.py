@@ -9,13 +9,13 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import IO, TypeAlias
+from typing import IO
 
 from topicsig.errors import InputError, UsageError
 from topicsig.files import limits
 from topicsig.files.streams import expand, reading, spooled
 
-Location: TypeAlias = str | os.PathLike[str]
+type Location = str | os.PathLike[str]
 
 CHINESE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs")
 CHINESE_OR_ENGLISH = (*CHINESE, "cp1252")

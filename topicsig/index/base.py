@@ -1,7 +1,7 @@
 """What both indexes promise. tests/test_index.py holds them to it."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, Protocol, TypeAlias
+from typing import NamedTuple, Protocol
 
 FORMAT_VERSION = 2
 KEYS = 1 << 63
@@ -30,7 +30,7 @@ class Passage(NamedTuple):
         return self.words.count(" ") + 1
 
 
-Condition: TypeAlias = Sequence[tuple[str, str]]
+type Condition = Sequence[tuple[str, str]]
 """A passage meets it when one of its facets lies in one of these ranges, whose upper ends are left out."""
 
 
@@ -42,7 +42,7 @@ class Scope(NamedTuple):
     where: Sequence[Condition] = ()
 
 
-Clauses: TypeAlias = Sequence[Sequence[str]]
+type Clauses = Sequence[Sequence[str]]
 """A passage matches when it holds a word of every clause."""
 
 

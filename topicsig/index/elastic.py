@@ -4,7 +4,7 @@ import heapq
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import takewhile
+from itertools import batched, takewhile
 from typing import Any
 
 import orjson
@@ -15,7 +15,6 @@ from topicsig.index.base import FORMAT_VERSION, IDS_PER_SOURCE, Clauses, Passage
 from topicsig.index.elastic_client import Client, Refused
 from topicsig.settings import Settings
 from topicsig.support.ahead import one_ahead
-from topicsig.support.grouping import batches
 
 _PAGE = 10_000  # the default `index.max_result_window`
 _SOURCES_PER_QUERY = 500  # a query may be limited to 1,024 clauses
@@ -70,12 +69,12 @@ def _queries(scope: Scope, clauses: Clauses, **keys: int) -> Iterator[tuple[list
         filters.append({"bool": {"should": ranges}} if ranges else {"match_none": {}})
     if keys:
         filters.append({"range": {"key": keys}})
-    groups = list(batches(_sources(scope.hidden), _SOURCES_PER_QUERY)) or [[]]
+    groups = list(batched(_sources(scope.hidden), _SOURCES_PER_QUERY)) or [()]
     starts = [group[0]["range"]["id"]["gte"] for group in groups[1:]]
     for hidden, low, high in zip(groups, [None, *starts], [*starts, None], strict=True):
         stretch = [{"range": {"id": {"gte": low, "lt": high}}}] if starts else []
-        for names in batches(scope.indexes, _INDEXES_PER_REQUEST):
-            yield names, {"bool": {"filter": [*filters, *stretch], "must_not": hidden}}
+        for names in batched(scope.indexes, _INDEXES_PER_REQUEST):
+            yield list(names), {"bool": {"filter": [*filters, *stretch], "must_not": hidden}}
 
 
 class ElasticIndex:
@@ -196,7 +195,7 @@ class ElasticIndex:
         return [
             passage
             for names, query in _queries(scope, ())
-            for some in batches(ids, _PAGE - 1)
+            for some in batched(ids, _PAGE - 1)
             for passage in self._sorted(names, {"bool": {"filter": [query, {"terms": {"id": some}}]}}, ["id"], _PAGE)
         ]
 

@@ -9,7 +9,7 @@ import tempfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from itertools import starmap
+from itertools import batched, starmap
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,6 @@ from topicsig.errors import StackError
 from topicsig.index import facets
 from topicsig.index.base import FORMAT_VERSION, IDS_PER_SOURCE, KEYS, Clauses, Passage, Scope, id_range
 from topicsig.settings import Settings
-from topicsig.support.grouping import batches
 from topicsig.support.sqlite import address
 
 # FTS5 cannot order by key without reading every match. So a passage whose key is in the lowest
@@ -176,7 +175,7 @@ class SQLiteIndex:
         try:
             self.create(draft)
             for source in sources:
-                for passages in batches(self._readable(name, source), 10_000):
+                for passages in batched(self._readable(name, source), 10_000):
                     self.add(draft, passages)
             for each in draft, name:
                 if writer := self._writers.pop(each, None):

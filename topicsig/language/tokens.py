@@ -92,7 +92,8 @@ class PerType:
         return self._rows
 
     def __call__(self, types: Ints) -> NDArray[Any]:
-        return self.covering(types).take(types, axis=0)
+        rows: NDArray[Any] = self.covering(types).take(types, axis=0)
+        return rows
 
 
 @dataclass
@@ -136,10 +137,10 @@ class Reading(NamedTuple):
     ends: Ints
     chances: Floats  # of each of `CLASSES`; 0 where the form is not that headword's in that part of speech
 
-    def take(self, rows: Ints) -> "Reading":
+    def take(self, rows: Ints) -> Reading:
         return Reading._make(column.take(rows, axis=0) for column in self)
 
-    def joined(self, other: "Reading") -> "Reading":
+    def joined(self, other: Reading) -> Reading:
         """Both, in the text's order."""
         both = Reading._make(map(np.concatenate, zip(self, other, strict=True)))
         return both.take(np.argsort(both.starts, kind="stable"))

@@ -87,7 +87,7 @@ class Lexicon:
         database.insert("english_index", ((lemma, dictionary, numbers) for lemma, numbers in holders.items()))
 
         database.query("DELETE FROM concepts WHERE word IN (?*)", words)
-        database.insert("concepts", filter(None, map(make_concept, grouped, grouped.values())))
+        database.insert("concepts", filter(None, map(make_concept, grouped, grouped.values(), strict=True)))
 
     def _select(self, condition: str, values: Iterable[str] | Iterable[int]) -> list[Entry]:
         rows = self._database.query(f"{_ENTRIES} WHERE {condition} IN (?*) ORDER BY id", list(values))

@@ -55,7 +55,8 @@ def folds_of(labels: Labels, count: int, seed: int) -> Ints:
     """Each example's fold, with every sense spread evenly."""
     shuffled = np.random.default_rng(abs(seed)).permutation(len(labels.shares))
     by_sense = shuffled[np.argsort(labels.shares.argmax(axis=1)[shuffled], kind="stable")]
-    return np.argsort(by_sense) % count
+    folds: Ints = np.argsort(by_sense) % count
+    return folds
 
 
 def logistic_regression(kernel: Floats, labels: Labels, offsets: Floats | float = 0.0) -> Floats:

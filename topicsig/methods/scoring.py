@@ -48,7 +48,7 @@ class _TableWeights:
     def __init__(self, model: Model, table: LemmaTable, vocabulary: Vocabulary) -> None:
         self._table, self._vocabulary, self._own = table, vocabulary, vocabulary.numbers[model.word]
         vectors = model.vectors[:, : table.cells.shape[1]]
-        step = max(np.abs(vectors).max(initial=0), 1e-9) / _LEVELS
+        step = np.abs(vectors).max(initial=1e-9) / _LEVELS
         self._vectors, self._scale = np.rint(vectors.T / step), np.float32(step * table.scale)
 
     def __call__(self, lemmas: Ints) -> tuple[Floats, NDArray[np.bool]]:

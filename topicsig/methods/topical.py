@@ -76,7 +76,7 @@ def _by_frequency(
 def contrasts(vectors: Floats) -> Floats:
     """Each sense's vector less the mean of them all. A sense with no vector keeps none."""
     present = np.asarray(vectors.any(axis=1))
-    apart: Floats = (vectors - vectors.sum(axis=0) / max(present.sum(), 2)) * present[:, None]
+    apart: Floats = (vectors - vectors.sum(axis=0) / np.maximum(present.sum(), 2)) * present[:, None]
     return apart
 
 

@@ -55,14 +55,14 @@ class TrainingData(Protocol):
 
     def concepts(self, words: Iterable[str]) -> dict[str, Concept]: ...
 
-    def bilingual(self) -> "BilingualSpace":
+    def bilingual(self) -> BilingualSpace:
         """Its space is empty when no corpus has been ingested."""
 
     def synsets(self, ids: Iterable[str]) -> dict[str, Synset]: ...
 
     def table(self) -> SharedTable: ...
 
-    def space_in_table(self) -> "SpaceInTable": ...
+    def space_in_table(self) -> SpaceInTable: ...
 
     def unlabelled(self, word: str, method: str) -> Model | None:
         """The word's unlabelled model of that method, if it has a current one."""

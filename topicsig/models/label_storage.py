@@ -17,7 +17,7 @@ class Label(NamedTuple):
     instance: Instance
     earlier: Sequence[str] | None  # its senses before the last change to the word's
 
-    def with_senses(self, senses: Sequence[str]) -> "Label":
+    def with_senses(self, senses: Sequence[str]) -> Label:
         return Label(self.number, self.instance._replace(senses=list(senses)), self.instance.senses)
 
 

@@ -20,7 +20,7 @@ class Signature(NamedTuple):
     example_lemmas: Sequence[str] = ()  # each passage's English, with spaces between
     example_corpora: Sequence[str] | None = None  # None where a store of format 2 did not record them
 
-    def keeping(self, kept: Sequence[bool]) -> "Signature":
+    def keeping(self, kept: Sequence[bool]) -> Signature:
         """With only those of its examples."""
         examples, sources, lemmas = (list(compress(column, kept)) for column in self[5:8])
         corpora = self.example_corpora and list(compress(self.example_corpora, kept))

@@ -5,14 +5,13 @@ from collections.abc import Callable, Container, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count, pairwise
+from itertools import batched, count, pairwise
 
 import numpy as np
 from scipy import sparse
 
 from topicsig.language import chinese, english
 from topicsig.support.arrays import Floats, Ints, Sparse, strongest, unit
-from topicsig.support.grouping import batches
 
 # These four bound the memory, whatever the size of the corpus.
 MOST_PASSAGES = 1_500_000
@@ -76,7 +75,7 @@ def _incidence(passages: Iterable[tuple[int, str]], known: Container[str]) -> tu
     seen: set[int] = set()
     distinct = (words for key, words in passages if key not in seen and not seen.add(key))  # type: ignore[func-returns-value]
     blocks = []
-    for texts in batches(distinct, 50_000):
+    for texts in batched(distinct, 50_000):
         tokens = pyarrow.compute.split_pattern(pyarrow.array(texts), " ")
         coded = tokens.values.dictionary_encode()
         stops = pyarrow.compute.is_in(coded.dictionary, pyarrow.array(list(SENTENCE_ENDS))).to_numpy(False)

@@ -1,7 +1,7 @@
 """The concept space in the store, built again when the corpora have changed enough to matter."""
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from topicsig.corpus.storage import Corpora
 from topicsig.index import KEYS, Index
@@ -14,7 +14,6 @@ if TYPE_CHECKING:  # it brings in scipy, which asking for the revision does not 
 
 TOLERATED_CHANGE = 0.1
 _ALWAYS_REBUILT = 20_000  # passages: a second's work
-Item = TypeVar("Item")
 
 
 def current_revision(database: Database, corpora: Corpora, lexicon: Lexicon) -> int | None:
@@ -29,13 +28,13 @@ def current_revision(database: Database, corpora: Corpora, lexicon: Lexicon) -> 
     return rows[0][0] if changed <= (TOLERATED_CHANGE * total if total > _ALWAYS_REBUILT else 0) else None
 
 
-def load_space(database: Database) -> "BilingualSpace":
+def load_space(database: Database) -> BilingualSpace:
     from topicsig.signatures.packing import unpack
 
     return unpack(database.query("SELECT name, part, data FROM space_arrays"))
 
 
-def _reported(items: Iterable[Item], task: str, total: int, progress: Progress) -> Iterator[Item]:
+def _reported[Item](items: Iterable[Item], task: str, total: int, progress: Progress) -> Iterator[Item]:
     for done, item in enumerate(items):
         if done % 20_000 == 0:
             progress.advance(task, done, total)

@@ -84,7 +84,7 @@ class BilingualSpace:
         return dict(zip(self.lemmas, count()))
 
     @cached_property
-    def _untranslated(self) -> "BilingualSpace":
+    def _untranslated(self) -> BilingualSpace:
         words = self.space.words[: len(self.observed)]
         return replace(
             self,
@@ -92,7 +92,7 @@ class BilingualSpace:
             matrix=sparse.eye_array(len(words), len(self.space.words), format="csr", dtype=np.float32),
         )
 
-    def in_language(self, code: str) -> "BilingualSpace":
+    def in_language(self, code: str) -> BilingualSpace:
         """With that language's words as its lemmas. In Chinese, each word translates as itself."""
         return self._untranslated if code == chinese.CODE else self
 
@@ -109,7 +109,8 @@ class BilingualSpace:
 
     @cached_property
     def centre(self) -> Floats:
-        return self.background @ self.space.vectors
+        centre: Floats = self.background @ self.space.vectors
+        return centre
 
     @cached_property
     def background_of_lemmas(self) -> Floats:

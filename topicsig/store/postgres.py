@@ -60,7 +60,7 @@ class PostgresDatabase(Database):
             # An unescaped `@` or `/` puts part of the password into a field that errors quote.
             if "@" in f"{self._options.get('host')}{self._options.get('port')}{self._options.get('dbname')}":
                 raise ValueError
-        except (psycopg.Error, ValueError):
+        except psycopg.Error, ValueError:
             raise StackError(
                 "TOPICSIG_POSTGRES_URL must be like postgresql://user:password@localhost:5432/database, "
                 "with the password percent-encoded."

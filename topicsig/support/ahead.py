@@ -6,14 +6,11 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from itertools import chain, islice
-from typing import TypeVar
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 MOST_THREADS = min(4, os.cpu_count() or 1)  # with more, they wait for the interpreter's lock
 
 
-def one_ahead(items: Iterator[Item]) -> Generator[Item, None, None]:
+def one_ahead[Item](items: Iterator[Item]) -> Generator[Item]:
     """The items, each fetched in a thread. None of them may be None."""
     with ThreadPoolExecutor(1) as thread:
         following = thread.submit(next, items, None)
@@ -30,7 +27,9 @@ def one_blas_thread() -> AbstractContextManager[object]:
     return limit
 
 
-def in_threads(work: Callable[[Item], Result], items: Iterable[Item], count: int = MOST_THREADS) -> Iterator[Result]:
+def in_threads[Item, Result](
+    work: Callable[[Item], Result], items: Iterable[Item], count: int = MOST_THREADS
+) -> Iterator[Result]:
     """Each item's result, in order. It pays where the work is NumPy's, which lets other threads run."""
     items = iter(items)
     if len(first := list(islice(items, 2))) < 2 or MOST_THREADS == 1:
@@ -45,7 +44,9 @@ def in_threads(work: Callable[[Item], Result], items: Iterable[Item], count: int
         yield from map(Future.result, running)
 
 
-def raising_last(work: Callable[[Iterable[Item]], Iterator[Result]], items: Iterable[Item]) -> Iterator[Result]:
+def raising_last[Item, Result](
+    work: Callable[[Iterable[Item]], Iterator[Result]], items: Iterable[Item]
+) -> Iterator[Result]:
     """For `work` that reads ahead. If reading fails, the results of all earlier items come before the error."""
     errors: list[Exception] = []
 

@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import count
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Floats: TypeAlias = NDArray[np.floating[Any]]
-Ints: TypeAlias = NDArray[np.integer[Any]]
-Sparse: TypeAlias = Any  # scipy.sparse.csr_array, which has no types and is slow to import
+type Floats = NDArray[np.floating[Any]]
+type Ints = NDArray[np.integer[Any]]
+type Sparse = Any  # scipy.sparse.csr_array, which has no types and is slow to import
 _PAIRS = 512
 
 
@@ -50,7 +50,8 @@ def run_argmax(scores: Floats, sizes: Ints) -> Ints:
     """The place, among all the scores, of each run's first highest."""
     starts = np.cumsum(sizes) - sizes
     highest = np.flatnonzero(scores == np.repeat(np.maximum.reduceat(scores, starts), sizes))
-    return highest[highest.searchsorted(starts)]
+    firsts: Ints = highest[highest.searchsorted(starts)]
+    return firsts
 
 
 def row_products(first: NDArray[Any], rows: Ints, second: NDArray[Any], other_rows: Ints) -> Floats:

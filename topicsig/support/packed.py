@@ -3,14 +3,14 @@
 import io
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from topicsig.support.arrays import Ints, distinct
 
-Arrays: TypeAlias = Mapping[str, NDArray[Any]]
+type Arrays = Mapping[str, NDArray[Any]]
 _LONGEST_HEADER = 4096
 
 
@@ -55,13 +55,13 @@ class Strings:
     def take(self, numbers: Ints) -> NDArray[np.object_]:
         """Number -1 is None."""
         (bounds, known, strings), data = self._decoded, self._data.data
-        if (held := known[numbers]).all():
-            return strings[numbers]
-        new = distinct(numbers[~held])
-        spans = zip((bounds[new] + 1).tolist(), bounds[new + 1].tolist(), strict=True)
-        strings[new] = np.fromiter((str(data[start:end], "utf-8") for start, end in spans), object, len(new))
-        known[new] = True  # only now, since other threads may be reading
-        return strings[numbers]
+        if not (held := known[numbers]).all():
+            new = distinct(numbers[~held])
+            spans = zip((bounds[new] + 1).tolist(), bounds[new + 1].tolist(), strict=True)
+            strings[new] = np.fromiter((str(data[start:end], "utf-8") for start, end in spans), object, len(new))
+            known[new] = True  # only now, since other threads may be reading
+        taken: NDArray[np.object_] = strings[numbers]
+        return taken
 
     def __getitem__(self, number: int) -> str:
         bounds = self._decoded[0]

@@ -11,13 +11,9 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 from topicsig.errors import StackError, UsageError
-
-Ticket = TypeVar("Ticket")
-Job = TypeVar("Job")
-Result = TypeVar("Result")
 
 # One thread each; and glibc keeps freed arrays for the next job, instead of faulting their pages in again.
 _ENVIRONMENT = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"} | dict.fromkeys(
@@ -83,9 +79,9 @@ def _work(job: Any) -> Any:
     return _worker()(job)
 
 
-def in_order(
+def in_order[Ticket, Job, Result](
     jobs: Iterable[tuple[Ticket, Job]], make_worker: Callable[[], Callable[[Job], Result]], workers: int
-) -> Generator[tuple[Ticket, Result], None, None]:
+) -> Generator[tuple[Ticket, Result]]:
     """Each job's result, with its ticket, which stays in this process. Only a few jobs are in memory at a time."""
     # Unlike multiprocessing, loky neither forks the caller's threads nor runs their script again.
     import loky

@@ -115,7 +115,7 @@ class _Build:
         )
         # A small corpus says little of how common a word is, so the segmenter's dictionary has a say.
         trust = _MOST_TRUST * space.sentences / (space.sentences + _MANY_SENTENCES)
-        seen = np.array(list(map(self._bilingual.frequency, words))) / max(space.frequencies.sum(), 1)
+        seen = np.array(list(map(self._bilingual.frequency, words))) / np.maximum(space.frequencies.sum(), 1)
         shares = trust * seen + (1 - trust) * np.array(dictionary_shares(words))
         return ChineseWords(words, 1e7 * shares, vectors, concepts, self._lemmas)
 

@@ -55,7 +55,8 @@ class Inventory:
 
     @cached_property
     def starts(self) -> Ints:
-        return (np.cumsum(self.sizes) - self.sizes.ravel()).reshape(self.sizes.shape)
+        starts: Ints = np.cumsum(self.sizes) - self.sizes.ravel()
+        return starts.reshape(self.sizes.shape)
 
     @cached_property
     def owners(self) -> Ints:

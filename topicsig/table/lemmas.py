@@ -31,7 +31,7 @@ class LemmaTable:
         self.words, self.cells, self.scale = Strings(arrays["words"]), arrays["vectors"], arrays["scale"][0]
 
     @classmethod
-    def of(cls, words: Sequence[str], vectors: Floats) -> "LemmaTable":
+    def of(cls, words: Sequence[str], vectors: Floats) -> LemmaTable:
         return cls({"words": lines(words), **quantised(vectors)})
 
     def rows(self, words: Sequence[str]) -> Ints:

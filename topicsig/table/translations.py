@@ -69,7 +69,7 @@ def _shared_characters(votes: Sparse, senses: Ints, words: Ints, spellings: Sequ
     """For each pair of a sense and a word, the share of the sense's `votes` that go to words with its characters."""
     lengths = np.array(list(map(len, spellings)))
     codes = np.unique(np.frombuffer("".join(spellings).encode("utf-32-le"), np.int32), return_inverse=True)[1]
-    shape = len(spellings), codes.max() + 1
+    shape = len(spellings), int(codes.max()) + 1
     by_character = (votes @ sparse_rows(1, np.repeat(np.arange(shape[0]), lengths), codes, shape)).tocsr()
     starts, lengths = (np.cumsum(lengths) - lengths)[words], lengths[words]
     each = by_character[np.repeat(senses, lengths), codes[runs(starts, lengths)]]

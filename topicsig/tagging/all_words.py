@@ -57,7 +57,9 @@ class AllWords:
         columns["word"], columns["pos"] = table.headwords.take(words), CLASS_NAMES[classes]
         unlisted, rows = np.flatnonzero(words < 0), np.flatnonzero(words >= 0)
         columns["note"][unlisted] = _UNLISTED[classes[unlisted]]
-        columns["word"][unlisted] = list(map(_lemma, columns["form"][unlisted], classes[unlisted].tolist()))
+        columns["word"][unlisted] = list(
+            map(_lemma, columns["form"][unlisted], classes[unlisted].tolist(), strict=True)
+        )
         if not len(rows):
             return
         occurrences = occurrences.take(rows)
@@ -101,9 +103,9 @@ class AllWords:
             return self.table.keys.take(senses)
         firsts = np.where(senses < 0, -1, self.table.groups(senses))
         groups = distinct(firsts)
-        return objects([self._group(first)[field] if first >= 0 else "" for first in groups.tolist()])[
-            groups.searchsorted(firsts)
-        ]
+        of_groups = objects([self._group(first)[field] if first >= 0 else "" for first in groups.tolist()])
+        values: np.ndarray = of_groups[groups.searchsorted(firsts)]
+        return values
 
     def _name(self, columns: Columns, rows: Ints, senses: Ints, seconds: Ints, request: Request) -> None:
         table, synsets = self.table, self.table.synsets[senses]

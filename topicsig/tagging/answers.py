@@ -65,7 +65,7 @@ class Request(NamedTuple):
     coarse: bool = False
     alternatives: bool = False
 
-    def checked(self) -> "Request":
+    def checked(self) -> Request:
         if not 0 <= self.min_confidence <= 1:
             raise UsageError("The minimum confidence must be from 0 to 1.")
         if self.coarse and not self.all:
@@ -92,7 +92,7 @@ class Columns(dict[str, NDArray[Any]]):
         return self.setdefault(field, np.empty(self.count, object))
 
     @classmethod
-    def at(cls, occurrences: Occurrences, parts: Sequence[Part], request: Request) -> "Columns":
+    def at(cls, occurrences: Occurrences, parts: Sequence[Part], request: Request) -> Columns:
         """With the fields that say where each occurrence is."""
         self, text, origins = cls(len(occurrences)), occurrences.tokens.text, occurrences.tokens.origins
         numbers = origins.searchsorted(occurrences.starts, "right") - 1
@@ -102,14 +102,14 @@ class Columns(dict[str, NDArray[Any]]):
         for field, values in ("id", ids), ("file", files):
             if any(value is not None for value in values):
                 self[field] = np.fromiter(values, object, len(values))[numbers]
-        spans = map(slice, occurrences.starts.tolist(), occurrences.ends.tolist())
+        spans = map(slice, occurrences.starts.tolist(), occurrences.ends.tolist(), strict=True)
         self["form"] = np.fromiter(map(text.__getitem__, spans), object, self.count)
         if request.sentence:
             self["sentence"] = np.fromiter(occurrences.sentences(), object, self.count)
         return self
 
     @classmethod
-    def given(cls, instances: Sequence[Instance], numbers: Sequence[int]) -> "Columns":
+    def given(cls, instances: Sequence[Instance], numbers: Sequence[int]) -> Columns:
         self = cls(len(instances))
         starts, ends = np.array([each[2:4] for each in instances]).T
         self.update(start=starts, end=ends, item=np.array(numbers), id=objects([each.id for each in instances])[:-1])
@@ -117,7 +117,7 @@ class Columns(dict[str, NDArray[Any]]):
         return self
 
     @classmethod
-    def merged(cls, tables: Sequence["Columns"]) -> "Columns":
+    def merged(cls, tables: Sequence[Columns]) -> Columns:
         """In the order of the text."""
         if len(tables := [table for table in tables if table.count]) < 2:
             return tables[0] if tables else cls(0)
@@ -128,7 +128,7 @@ class Columns(dict[str, NDArray[Any]]):
         self.update({field: column[order] for field, column in joined.items()})
         return self
 
-    def take(self, rows: Ints) -> "Columns":
+    def take(self, rows: Ints) -> Columns:
         taken = Columns(len(rows))
         taken.update({field: column[rows] for field, column in self.items()})
         return taken

@@ -118,15 +118,10 @@ def write_models(
     return [entry["word"] for entry in index]
 
 
-class _Mapped(mmap.mmap):
-    def seekable(self) -> bool:
-        return True
-
-
 class ModelFile:
     """A word's model is unpacked when it is needed, and the shared table is used where it lies."""
 
-    def __init__(self, name: str, data: bytes | _Mapped) -> None:
+    def __init__(self, name: str, data: bytes | mmap.mmap) -> None:
         self._name, self._data, self._lock = name, memoryview(data), threading.Lock()
         self._is_mapped = not isinstance(data, bytes)
         self._tables: dict[int, SharedTable] = {}
@@ -152,11 +147,11 @@ class ModelFile:
             self.card: dict[str, Any] = self._json("card.json") if manifest["version"] > 1 else {}
 
     @classmethod
-    def open(cls, path: Location) -> "ModelFile":
+    def open(cls, path: Location) -> ModelFile:
         if not (is_named_file(path) and Path(path).stat().st_size):
             return cls(str(path), read_bytes(path))
         with reading(str(path)), Path(path).open("rb") as file:
-            mapped = _Mapped(file.fileno(), 0, access=mmap.ACCESS_READ)
+            mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
         return cls(str(path), mapped)
 
     @contextmanager

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache, partial
-from itertools import chain, repeat
+from itertools import batched, chain, repeat
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ from topicsig.lexicon.senses import headword
 from topicsig.models.model import Model
 from topicsig.support.ahead import MOST_THREADS, in_threads, raising_last
 from topicsig.support.arrays import Floats, Ints
-from topicsig.support.grouping import batches, grouped_by
+from topicsig.support.grouping import grouped_by
 from topicsig.support.processes import enough_workers, in_order
 from topicsig.table import domain
 from topicsig.tagging import documents
@@ -45,7 +45,7 @@ class Tagger:
         languages: Mapping[str, str],
         load: Loader,
         all_words: AllWordsMaker | None = None,
-        remake: "Callable[[], Tagger] | None" = None,
+        remake: Callable[[], Tagger] | None = None,
     ) -> None:
         """`languages` has the code of each word's language. `remake` makes the same tagger in another process."""
         self.words, self._remake = sorted(languages), remake
@@ -54,7 +54,7 @@ class Tagger:
         self._idle: list[Worker] = []
 
     @classmethod
-    def of(cls, models: Iterable[Model], all_words: AllWordsMaker | None = None) -> "Tagger":
+    def of(cls, models: Iterable[Model], all_words: AllWordsMaker | None = None) -> Tagger:
         held = {model.word: model for model in models}
         return cls({word: model.language for word, model in held.items()}, lambda word, _: held[word], all_words)
 
@@ -154,7 +154,7 @@ class Tagger:
         )
         with self._worker() as worker:
             for code, own in by_language.items():
-                for numbers in batches(own, _INSTANCES):
+                for numbers in batched(own, _INSTANCES):
                     group = [instances[number]._replace(word=headwords[instances[number].word]) for number in numbers]
                     answers.update(zip(numbers, worker.answer(group, numbers, code, request).records(), strict=True))
         return [answers[number] for number in range(len(instances))]

@@ -40,7 +40,7 @@ class Occurrences:
     chances: Floats  # of each class of word
     extents: Extents
     given: Sequence[Analysed | None] = ()
-    source: "Occurrences | None" = None  # all that were found with these, if these are only some
+    source: Occurrences | None = None  # all that were found with these, if these are only some
     taken: Ints | None = None  # and their rows there
     remembered: dict[Any, Any] = field(default_factory=dict)  # what a method has worked out for all of them
     shares_windows: bool = False  # with those that are taken from it
@@ -75,7 +75,7 @@ class Occurrences:
     def rows(self) -> Ints:
         return np.arange(len(self)) if self.taken is None else self.taken
 
-    def take(self, rows: Ints) -> "Occurrences":
+    def take(self, rows: Ints) -> Occurrences:
         return replace(
             self,
             starts=self.starts[rows],

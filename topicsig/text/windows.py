@@ -72,7 +72,7 @@ class Windows(NamedTuple):
     own: NDArray[np.bool]  # whether a slot of the bag is in the occurrence's sentence
     half_distance: float
 
-    def take(self, rows: Ints) -> "Windows":
+    def take(self, rows: Ints) -> Windows:
         return Windows(self.ids[rows], self.lemmas[rows], self.own[rows], self.half_distance)
 
     def values(self, decay: bool = True) -> tuple[Floats, Floats]:

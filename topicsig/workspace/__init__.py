@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+from typing import Any, Concatenate, Self
 
 from topicsig.progress import Progress
 from topicsig.settings import Settings
@@ -26,17 +26,14 @@ from topicsig.workspace import (
 )
 from topicsig.workspace.resources import Resources
 
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
 
-
-def _method(
+def _method[**Arguments, Result](
     part: Callable[Concatenate[Resources, Arguments], Result],
-) -> Callable[Concatenate["Workspace", Arguments], Result]:
+) -> Callable[Concatenate[Workspace, Arguments], Result]:
     """A part's function as a method, with its own signature and docstring."""
 
     @wraps(part)
-    def method(self: "Workspace", /, *arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
+    def method(self: Workspace, /, *arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
         return part(self.resources, *arguments, **keywords)
 
     return method

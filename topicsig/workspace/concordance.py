@@ -1,7 +1,7 @@
 """Keywords in context, and the words that stand near them."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import batched, islice
 from typing import Any, NamedTuple
 
 import orjson
@@ -11,7 +11,7 @@ from topicsig.corpus.collocations import Collocation, neighbours, strongest
 from topicsig.corpus.contexts import Filters, Hit, Search
 from topicsig.errors import UsageError
 from topicsig.language.chinese.words import is_content, tag
-from topicsig.support.grouping import batches, grouped_by
+from topicsig.support.grouping import grouped_by
 from topicsig.workspace.resources import Resources
 from topicsig.workspace.subjects import Subject, state_of, subjects
 
@@ -36,7 +36,7 @@ class Context(NamedTuple):
     before: str | None = None  # the passages around its own, on request
     after: str | None = None
 
-    def narrowed(self, width: int | None) -> "Context":
+    def narrowed(self, width: int | None) -> Context:
         if width is None:
             return self
         return self._replace(left=self.left[max(0, len(self.left) - width) :], right=self.right[:width])
@@ -91,7 +91,7 @@ def contexts(
     return (
         context.narrowed(width)
         for subject in subjects(resources, term, sense, method)
-        for hits in batches(page(subject), _PAGE)
+        for hits in batched(page(subject), _PAGE)
         for context in _in_context(resources, search, hits, subject.sense, gloss, around)
     )
 
@@ -104,7 +104,7 @@ def _glosses(resources: Resources, hits: Sequence[Hit]) -> list[str]:
 
 
 def _in_context(
-    resources: Resources, search: Search, hits: list[Hit], sense: str | None, gloss: bool, around: int
+    resources: Resources, search: Search, hits: Sequence[Hit], sense: str | None, gloss: bool, around: int
 ) -> Iterator[Context]:
     glosses = iter(_glosses(resources, hits) if gloss else ())
     sides = iter(lines.surroundings(search, hits, around) if around else ())

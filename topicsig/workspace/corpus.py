@@ -70,7 +70,7 @@ def ingest_texts(resources: Resources, texts: str | Iterable[str], corpus: str =
 
 def ingest_inputs(
     resources: Resources,
-    inputs: "Iterable[Found]",
+    inputs: Iterable[Found],
     name: str,
     segmenter: str | None = None,
     workers: int | None = None,

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import batched
 from typing import NamedTuple
 
 from topicsig.corpus.conditions import Split
 from topicsig.corpus.contexts import Filters, Search
 from topicsig.index import Passage, facets
-from topicsig.support.grouping import batches
 from topicsig.workspace.resources import Resources
 from topicsig.workspace.subjects import JUDGED, Subject, answers, subjects
 
@@ -91,7 +91,7 @@ def count_contexts(
             sifted = subject.is_translated and not plain
             yield from ((subject.sense, *each) for each in search.occurrences(subject.terms, sifted))
             return
-        for some in batches(search.all_passages(subject.terms), JUDGED):
+        for some in batched(search.all_passages(subject.terms), JUDGED):
             hits = [hit for own in some for hit in own]
             pairs = zip(answers(resources, term, method, hits), hits, strict=True)
             for (name, passage), count in Counter((answer.sense, hit.passage) for answer, hit in pairs).items():

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from importlib.metadata import version
 from os import PathLike
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 from topicsig.errors import NotFoundError, UsageError
 from topicsig.evaluation import all_words, keys, scores
@@ -18,6 +18,7 @@ from topicsig.lexicon.senses import fingerprint, headword
 from topicsig.lexicon.wordnet.storage import version as wordnet_version
 from topicsig.methods import table as methods
 from topicsig.methods.labels import folds_of, labels_of
+from topicsig.methods.naive_bayes import Trial, analyses, search
 from topicsig.methods.training_data import Options
 from topicsig.models.storage import list_models
 from topicsig.support.grouping import by_word
@@ -28,9 +29,6 @@ from topicsig.workspace import evaluating_all_words
 from topicsig.workspace.resources import Resources, as_list
 from topicsig.workspace.stored_models import in_use, load, no_model
 from topicsig.workspace.training_data import StoredData
-
-if TYPE_CHECKING:
-    from topicsig.methods.naive_bayes import Trial
 
 Outcome = tuple[list[Judged], dict[str, dict[str, Any]]]
 
@@ -172,10 +170,8 @@ def _cross_validate(
 
 def compare_feature_sets(
     resources: Resources, examples: Gold, *, key: Location | None = None, encoding: str | None = None, seed: int = 0
-) -> "list[Trial]":
+) -> list[Trial]:
     """The cross-validated accuracy of `naive-bayes` for every word, feature set and window."""
-    from topicsig.methods.naive_bayes import analyses, search
-
     groups = by_word(gold_data.load(examples, "train", key, encoding, resources.progress.warn))
     return [
         trial

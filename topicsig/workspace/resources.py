@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from pathlib import PurePath
-from typing import Any, TypeVar
+from typing import Any
 
 from topicsig.corpus.contexts import Filters, Hit, Search
 from topicsig.corpus.storage import Corpora
@@ -17,7 +17,6 @@ from topicsig.store import Database, open_store
 
 _WEB = ("http://", "https://")
 _RECENT = 32
-Value = TypeVar("Value")
 
 
 def as_list(items: str | Iterable[str]) -> list[str]:
@@ -51,7 +50,7 @@ class Resources:
     def inventory(self) -> StoredSenses:
         return StoredSenses(self.database)
 
-    def cached(self, name: str, revision: Any, make: Callable[[], Value]) -> Value:
+    def cached[Value](self, name: str, revision: Any, make: Callable[[], Value]) -> Value:
         """What `make` gave last time, as long as the store's revision of it is the same."""
         held = self._cache.get(name)
         if held is None or held[0] != revision:
@@ -59,7 +58,7 @@ class Resources:
         value: Value = held[1]
         return value
 
-    def recent(self, name: str, key: str, make: Callable[[], Value]) -> Value:
+    def recent[Value](self, name: str, key: str, make: Callable[[], Value]) -> Value:
         """What `make` gave for this key, if that is among the last few."""
         held: dict[str, Value] = self.cached(name, None, dict)
         value = held.pop(key, None) or make()

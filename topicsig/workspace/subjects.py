@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
-from itertools import chain
+from itertools import batched, chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from topicsig.corpus.contexts import Hit, Search
@@ -10,7 +10,6 @@ from topicsig.corpus.lines import tidied
 from topicsig.errors import UsageError
 from topicsig.language import chinese, language_of
 from topicsig.lexicon.senses import Sense, headword
-from topicsig.support.grouping import batches
 from topicsig.tagging.answers import Answer
 from topicsig.text.occurrences import Instance
 from topicsig.workspace import tagging
@@ -36,7 +35,7 @@ class Subject(NamedTuple):
         judge = None if plain and self.is_translated else self.judge
         found = chain.from_iterable(search.passages(self.terms, JUDGED if judge else expected))
         hits = found if plain else tidied(found, keep=not judge)
-        return chain.from_iterable(map(judge, batches(hits, JUDGED))) if judge else hits
+        return chain.from_iterable(map(judge, batched(hits, JUDGED))) if judge else hits
 
 
 def state_of(resources: Resources) -> str:
@@ -58,7 +57,7 @@ def english_senses(resources: Resources, term: str, sense: str | None) -> list[S
     return senses
 
 
-def _judge(resources: Resources, senses: Sequence[Sense]) -> "Judge":
+def _judge(resources: Resources, senses: Sequence[Sense]) -> Judge:
     from topicsig.methods import topical
 
     return resources.cached(

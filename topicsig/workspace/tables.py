@@ -29,7 +29,7 @@ def space_revision(resources: Resources) -> int:
     return revision
 
 
-def bilingual_space(resources: Resources, builds: bool = True) -> "BilingualSpace":
+def bilingual_space(resources: Resources, builds: bool = True) -> BilingualSpace:
     """Unless it `builds`, the stored one, however old."""
     revision = space_revision(resources) if builds else resources.database.counter("space")
     return resources.cached("space", revision, lambda: load_space(resources.database))

@@ -77,11 +77,11 @@ class StoredData:
             held |= dict.fromkeys(missing) | self._resources.lexicon.concepts(missing)
         return {word: concept for word in wanted if (concept := held[word])}
 
-    def bilingual(self) -> "BilingualSpace":
+    def bilingual(self) -> BilingualSpace:
         return self._bilingual
 
     @cached_property
-    def _bilingual(self) -> "BilingualSpace":
+    def _bilingual(self) -> BilingualSpace:
         return tables.bilingual_space(self._resources, self._builds)
 
     def synsets(self, ids: Iterable[str]) -> dict[str, Synset]:
@@ -94,7 +94,7 @@ class StoredData:
     def _table(self) -> SharedTable:
         return tables.current(self._resources, self._builds)
 
-    def space_in_table(self) -> "SpaceInTable":
+    def space_in_table(self) -> SpaceInTable:
         from topicsig.table.judging import SpaceInTable
 
         table = self.table()

@@ -15,7 +15,7 @@ from topicsig.models.model import Model
 from topicsig.progress import Progress
 from topicsig.settings import Settings
 from topicsig.support.ahead import one_blas_thread
-from topicsig.support.processes import Ticket, enough_workers, in_order
+from topicsig.support.processes import enough_workers, in_order
 from topicsig.text.occurrences import Instance
 from topicsig.workspace.resources import Resources
 from topicsig.workspace.training_data import StoredData
@@ -68,9 +68,9 @@ def _worker(settings: Settings) -> Callable[[Job], _Sent]:
     return work
 
 
-def train_all(
+def train_all[Ticket](
     jobs: Iterable[tuple[Ticket, Job]], data: StoredData, used: Collection[str], words: int, workers: int | None
-) -> Generator[tuple[Ticket, Outcome], None, None]:
+) -> Generator[tuple[Ticket, Outcome]]:
     """Each job's models, or why it has none, in order. `used` names their methods, and `words` counts them."""
     table = [methods.UNLABELLED[name] for name in used]
     if not workers:

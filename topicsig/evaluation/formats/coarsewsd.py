@@ -18,7 +18,7 @@ def _answers(path: Path) -> list[str]:
     with open_text(path.with_name("classes_map.txt")) as file:
         try:
             classes = dict(json.loads(file.read()))
-        except (ValueError, TypeError, RecursionError):
+        except ValueError, TypeError, RecursionError:
             raise InputError('is not like {"0": "sense", ...}.') from None
     with open_text(path.with_name(path.name.replace(".data.", ".gold."))) as file:
         numbers = file.read().split()

@@ -95,7 +95,7 @@ def read(file: TextFile) -> WordNet:
                     Synset(name, [lemma for _, lemma in lemmas], gloss, examples, kinds, [to for _, to in related])
                 )
         [lexicon] = lexicons
-    except (KeyError, AttributeError, ValueError):
+    except KeyError, AttributeError, ValueError:
         raise InputError("is not WN-LMF with one lexicon, and with all the attributes that it needs.") from None
     copied = _PRINCETON.get(lexicon.get("id", ""))
     version = f"Princeton WordNet {copied}" if copied else f"{lexicon.get('label')} {lexicon.get('version')}"

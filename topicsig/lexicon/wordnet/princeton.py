@@ -59,7 +59,7 @@ def _parse(line: str) -> tuple[Synset, list[tuple[str, str, list[int]]], bool]:
         definition.strip(" ;"),
         re.findall(r'"([^"]+)"?', rest[0]) if rest else [],
         [_RELATIONS.get(symbol, "other") for symbol in pointers[::4]],
-        list(map(_synset_id, pointers[1::4], pointers[2::4])),
+        list(map(_synset_id, pointers[1::4], pointers[2::4], strict=True)),
     )
     members = [
         (

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import batched
 
 import numpy as np
 
@@ -13,7 +14,6 @@ from topicsig.methods.encoder.signals import encoder_for, in_context
 from topicsig.methods.encoder.transformer import Identity, load
 from topicsig.progress import Progress
 from topicsig.support.arrays import Floats, distinct, row_products, run_softmax, unit
-from topicsig.support.grouping import batches
 from topicsig.table.encoded import EncodedSynsets
 from topicsig.table.senses import Candidates, Chosen, SenseTable
 from topicsig.text.occurrences import Occurrences
@@ -87,7 +87,7 @@ class SynsetEncoder:
         with self._lock:
             self._vectors |= self._store.load([name for name in ids if name not in self._vectors])
             missing, done = [name for name in ids if name not in self._vectors], 0
-            for some in batches(missing, _SAVED_TOGETHER):
+            for some in batched(missing, _SAVED_TOGETHER):
                 self._progress.advance("Encoding senses", done, len(missing))
                 self._keep(
                     dict(

@@ -89,7 +89,7 @@ class Signal(NamedTuple):
     keeps: float = 1.0  # the weight of the scores so far, beside its own
 
     @classmethod
-    def of(cls, stored: Sequence[Any]) -> "Signal":
+    def of(cls, stored: Sequence[Any]) -> Signal:
         return cls(stored[0], Identity(*stored[1]), *stored[2:])
 
     def stored(self) -> list[Any]:

@@ -4,7 +4,7 @@ import re
 import threading
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
-from itertools import groupby
+from itertools import batched, groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,7 +19,6 @@ from topicsig.errors import NotFoundError
 from topicsig.language import english
 from topicsig.language.tokens import Snippet
 from topicsig.support.arrays import Floats, Ints, Sparse, softmax, unit
-from topicsig.support.grouping import batches
 
 Passage = tuple[str, Sequence[tuple[int, int]]]  # a text, and spans in it
 _MOST_TOKENS = 254
@@ -167,11 +166,11 @@ class Transformer:
             return -(-len(rows[number].ids) // _PADDING) * _PADDING
 
         for width, same in groupby(sorted(range(len(rows)), key=padded), padded):
-            for batch in batches(same, _BATCH_TOKENS // width):
+            for batch in batched(same, _BATCH_TOKENS // width):
                 ids = [rows[n].ids + [self._tokenizer.pad_token_id] * (width - len(rows[n].ids)) for n in batch]
                 lengths = torch.tensor([len(rows[n].ids) for n in batch], device=self._device)
                 seen = torch.arange(width, device=self._device) < lengths[:, None]
-                yield batch, {"input_ids": torch.tensor(ids, device=self._device), "attention_mask": seen.long()}
+                yield list(batch), {"input_ids": torch.tensor(ids, device=self._device), "attention_mask": seen.long()}
 
     @torch.inference_mode()
     def _means(self, rows: Sequence[_Row], layers: int, each_unit: bool) -> Floats:
