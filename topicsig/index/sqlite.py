@@ -115,7 +115,7 @@ class SQLiteIndex:
 
     def _connect(self, name: str) -> sqlite3.Connection:
         connection = sqlite3.connect(
-            address(self._path(name), "rw"), 3600, uri=True, isolation_level=None, check_same_thread=False
+            address(self._path(name), "rw"), timeout=3600, uri=True, isolation_level=None, check_same_thread=False
         )
         if _version(connection) > FORMAT_VERSION:
             connection.close()

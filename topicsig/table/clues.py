@@ -98,7 +98,7 @@ class ClueReader:
         first, end, sentence_start, sentence_end = extents.in_content_words.T[:4, :, None]
         steps = np.arange(settings.GLOSS_REACH)
         slots = np.hstack([first - 1 - steps, end + steps])
-        near = np.append(table[tokens.types[tokens.content], NEAR], -1).take(slots, mode="clip")
+        near = np.append(table[tokens.types[tokens.content], NEAR], np.int32(-1)).take(slots, mode="clip")
         near[(slots < sentence_start) | (slots >= sentence_end) | (near == table[own, NEAR][:, None])] = -1
         return np.hstack([clues, near.astype(np.int32)])
 
