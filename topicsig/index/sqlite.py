@@ -89,7 +89,8 @@ def _within(scope: Scope, id: str) -> tuple[str, dict[str, Any]]:
         tests.append(f"{id} / {IDS_PER_SOURCE} NOT IN (SELECT value FROM json_each({bind(json.dumps(scope.hidden))}))")
     for condition in scope.where:
         ranges = " OR ".join(f"f.facet >= {bind(low)} AND f.facet < {bind(high)}" for low, high in condition)
-        tests.append(f"EXISTS (SELECT 1 FROM facets f WHERE f.id = {id} AND ({ranges or 'FALSE'}))")
+        # With EXISTS, SQLite makes a join of it, and a search with a narrow filter takes more than twice as long.
+        tests.append(f"(SELECT 1 FROM facets f WHERE f.id = {id} AND ({ranges or 'FALSE'}))")
     return " AND ".join(tests), values
 
 

@@ -90,9 +90,8 @@ def identify(name: str) -> Identity:
 def _precision(device: str) -> torch.dtype:
     """Half precision where the hardware has it. Emulated, it is far slower than single."""
     if device == "cpu":
-        # These are private, and each is missing from some version of torch.
-        checks = (getattr(torch.cpu, name, bool) for name in ("_is_avx512_bf16_supported", "_is_amx_tile_supported"))
-        return torch.bfloat16 if any(check() for check in checks) else torch.float32
+        has = torch.cpu.get_capabilities().get
+        return torch.bfloat16 if has("avx512_bf16") or has("amx_bf16") else torch.float32
     return torch.float16
 
 
